@@ -1,0 +1,57 @@
+// Package failtext bounds the text that is kept of a failure.
+package failtext
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Limits on the text that readers keep for one result, in bytes.
+const (
+	MaxMessage   = 4 << 10
+	MaxTrace     = 8 << 10
+	MaxOwnerless = 64 << 10 // the Message of an ownerless failure: all its error lines
+)
+
+// The part of a test's own failure that identifies it and that a history keeps.
+const (
+	excerptLines = 5
+	excerptBytes = 500
+)
+
+// Mark ends a text that was cut short.
+const Mark = "[…]"
+
+// Clip returns s if it has at most limit bytes, and otherwise a copy of its
+// start that ends in Mark and fits the limit.
+func Clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	end := max(limit-len(Mark), 0)
+	for end > 0 && !utf8.RuneStart(s[end]) {
+		end--
+	}
+	return s[:end] + Mark
+}
+
+// Excerpt returns the first lines of a message. An excerpt is its own excerpt.
+func Excerpt(message string) string {
+	end, lines := 0, 0
+	for line := range strings.Lines(message) {
+		end += len(line)
+		if strings.TrimSpace(line) != "" {
+			lines++
+		}
+		if lines == excerptLines || end > excerptBytes {
+			break
+		}
+	}
+	return Clip(strings.TrimSpace(message[:end]), excerptBytes)
+}
+
+// Headline returns the first line of a message that is not blank.
+func Headline(message string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	return strings.TrimSpace(line)
+}

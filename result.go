@@ -1,0 +1,73 @@
+package testdelta
+
+import "time"
+
+// ID names a test. It never depends on the report's file name, the shard, the
+// order of tests or the machine.
+type ID struct {
+	// Suite is JUnit's classname, Go's package, hitspec's file, and so on.
+	Suite string
+	// Name is the rest of the test's path, parameters included.
+	Name string
+	// Key is set by formats that give a test an identity of their own, such as
+	// Allure's history id. It then identifies the test whatever its name.
+	Key string
+}
+
+// Identity returns the part of id that tells tests apart. Two results belong
+// to one test if their identities are equal.
+func (id ID) Identity() ID {
+	if id.Key != "" {
+		return ID{Key: id.Key}
+	}
+	return id
+}
+
+// String returns the suite, a space and the name.
+func (id ID) String() string {
+	if id.Suite == "" {
+		return id.Name
+	}
+	return id.Suite + " " + id.Name
+}
+
+// Result is the outcome of one test in one run.
+type Result struct {
+	ID
+	Status Status
+
+	// Ownerless marks a failure that no test owns and that stands for many: a
+	// build failure, a suite-level error, a crashed host. Its Message holds
+	// every error line, because those are compared one by one.
+	Ownerless bool
+	// Cached marks a result that the runner replayed without running the test.
+	Cached bool
+	// Muted and Flaky are the report's own flags: Allure's known or muted, and flaky.
+	Muted, Flaky bool
+
+	Duration time.Duration
+
+	// Message says what went wrong, or why the test was skipped. Failures are
+	// told apart by its first lines, and only those are kept in a history.
+	Message string
+	// Trace is further failure text for people, such as a stack.
+	Trace string
+
+	// File and Line locate the failure, or else the test.
+	File string
+	Line int
+
+	// Retries are the attempts that came before this one, oldest first.
+	Retries []Attempt
+	Labels  []Label
+}
+
+// Attempt is one try of a test that was then run again.
+type Attempt struct {
+	Status   Status
+	Duration time.Duration
+	Message  string
+}
+
+// Label is a tag or property that a report gives a test.
+type Label struct{ Name, Value string }

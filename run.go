@@ -1,0 +1,60 @@
+package testdelta
+
+import "time"
+
+// Run is the results of one execution of a test suite in one environment.
+type Run struct {
+	Info
+	Results []Result
+
+	// Notes are remarks for whoever reads the verdict, such as a flag that
+	// would read this report better. They are not stored.
+	Notes []string
+}
+
+// Counts counts the run's results by status.
+func (r *Run) Counts() Counts {
+	var c Counts
+	for i := range r.Results {
+		c.Add(r.Results[i].Status, 1)
+	}
+	return c
+}
+
+// Info says which run this is and where it came from. All of it is optional.
+type Info struct {
+	// ID is shared by every environment, shard and attempt of a run.
+	ID string
+	// Env names the environment, such as a leg of a CI matrix. Each has its own baselines.
+	Env string
+	// Attempt counts reruns of one ID from 1. Zero means the first.
+	Attempt int
+	Shard   Shard
+
+	Commit  string
+	Parents []string // of Commit, first parent first
+	Branch  string
+	// Request is the number of the pull or merge request under test.
+	Request string
+	// Dirty marks a work tree with edits on top of Commit.
+	Dirty bool
+
+	// Partial marks a run of some tests only: the others are not removed.
+	Partial bool
+	// Imported marks a run taken over from another tool's history.
+	Imported bool
+	// Recorded is when the run entered a history.
+	Recorded time.Time
+
+	// Digest is a hash of the reports' bytes, by which a history knows a run
+	// without an ID when it meets it again.
+	Digest uint64
+	// Metrics are named measurements of the whole run.
+	Metrics map[string]float64
+}
+
+// Shard is one of several pieces of a run. The zero value is the whole run.
+type Shard struct {
+	Index int // from 1
+	Total int
+}
