@@ -58,3 +58,7 @@ type Shard struct {
 	Index int // from 1
 	Total int
 }
+
+// Whole reports whether the run is meant to hold every test: it is neither
+// partial nor one shard of several.
+func (i *Info) Whole() bool { return !i.Partial && i.Shard.Total <= 1 }

@@ -1,0 +1,95 @@
+// Package diff says how each test changed since an earlier run: its transition
+// and its timing. It is a pure function of the model, and judges nothing.
+package diff
+
+import (
+	"time"
+
+	"github.com/testdelta/testdelta"
+)
+
+// Transition is a change of status. The empty string is none.
+type Transition string
+
+// The first four transitions are Allure 3's, with Allure's meaning.
+const (
+	New           Transition = "new"           // the test has no history
+	Fixed         Transition = "fixed"         // it passes, and its baseline did not
+	Regressed     Transition = "regressed"     // it fails, and its baseline did not
+	Malfunctioned Transition = "malfunctioned" // it is broken, and its baseline was not
+	Removed       Transition = "removed"       // it was in the last full run, and is not in this one
+)
+
+// Change is a result beside its history.
+type Change struct {
+	*testdelta.Result
+	Transition Transition
+	Timing     Timing
+
+	// Record is the test's history, or nil if it is new.
+	Record *testdelta.Record
+	// Baseline is its latest sample that is not skipped or unknown, however far
+	// back, or nil if there is none.
+	Baseline *testdelta.Sample
+	// Was is this result's status in Baseline. It differs from Baseline.Status
+	// only where a name repeats.
+	Was testdelta.Status
+	// Prior is the failure in Baseline that this result continues or fixes, if any.
+	Prior *testdelta.Failure
+	// Usual is the duration that Timing is measured against, or zero if none is known.
+	Usual time.Duration
+}
+
+// Delta is the difference between a run and its past.
+type Delta struct {
+	// Changes has one entry for each result of the run, in the run's order.
+	Changes []Change
+	// Removed holds results of the last full run, whose tests this run lacks.
+	Removed []Change
+	// Unreached counts, by suite, the tests that passed in the baseline run and
+	// are missing because their suite crashed. They are not in Removed.
+	Unreached map[string]int
+}
+
+// Compare sets each result of a run beside its history.
+func Compare(run *testdelta.Run, past testdelta.Past) Delta {
+	d := Delta{Changes: make([]Change, len(run.Results))}
+	first := make(map[*testdelta.Record]*Change, min(len(run.Results), len(past.Tests)))
+	namesakes := map[*testdelta.Record][]*Change{}
+	for i := range run.Results {
+		c := &d.Changes[i]
+		c.Result = &run.Results[i]
+		if c.Record = past.Tests[c.Identity()]; c.Record == nil {
+			c.Transition = New
+			continue
+		}
+		c.Baseline = c.Record.Latest()
+		if first[c.Record] == nil {
+			first[c.Record] = c
+			pair([]*Change{c})
+		} else {
+			namesakes[c.Record] = append(namesakes[c.Record], c)
+		}
+	}
+	for record, others := range namesakes {
+		pair(append(others, first[record]))
+	}
+	d.time(past, namesakes)
+	d.findMissing(run, past, first)
+	return d
+}
+
+// transition is Allure's rule for a test that has history.
+func transition(was, now testdelta.Status) Transition {
+	switch {
+	case now == was:
+		return ""
+	case now == testdelta.Passed:
+		return Fixed
+	case now == testdelta.Failed:
+		return Regressed
+	case now == testdelta.Broken:
+		return Malfunctioned
+	}
+	return ""
+}

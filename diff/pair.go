@@ -1,0 +1,92 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/signature"
+)
+
+// pair finds the baseline's counterpart of each result of one test, and so its
+// transition. Results that share a name have no order, so a red one continues
+// only a failure like it, unless nothing of that name passed: otherwise a fix
+// and a break could cancel out.
+func pair(results []*Change) {
+	baseline := results[0].Baseline
+	switch {
+	case baseline == nil:
+		for _, c := range results {
+			c.set(testdelta.Unknown, nil)
+		}
+	case !baseline.Status.Red():
+		for _, c := range results {
+			c.set(testdelta.Passed, nil)
+		}
+	default:
+		pairWithFailures(results, baseline)
+	}
+}
+
+func pairWithFailures(results []*Change, baseline *testdelta.Sample) {
+	var open []*testdelta.Failure
+	for i := range baseline.Failures {
+		if !baseline.Failures[i].Retried {
+			open = append(open, &baseline.Failures[i])
+		}
+	}
+	if len(open) == 0 { // a sample built by hand may give the status alone
+		open = append(open, &testdelta.Failure{Status: baseline.Status})
+	}
+	alone := len(open) == 1 && len(results) == 1
+	if alone && !baseline.Passed {
+		results[0].set(open[0].Status, open[0])
+		return
+	}
+	slices.SortFunc(open, func(a, b *testdelta.Failure) int {
+		return cmp.Or(cmp.Compare(b.Status, a.Status), cmp.Compare(a.Message, b.Message))
+	})
+	slices.SortFunc(results, func(a, b *Change) int {
+		return cmp.Or(cmp.Compare(b.Status, a.Status), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Duration, b.Duration))
+	})
+	results, open = pairBy(results, open, func(s testdelta.Status, message string) string { return s.String() + message })
+	results, open = pairBy(results, open, func(_ testdelta.Status, message string) string { return signature.Of(message) })
+	for _, c := range results {
+		switch {
+		case len(open) > 0 && (!c.Status.Red() || !baseline.Passed):
+			c.set(open[0].Status, open[0])
+			open = open[1:]
+		case baseline.Passed:
+			c.set(testdelta.Passed, nil)
+		default:
+			c.set(testdelta.Unknown, nil)
+		}
+	}
+}
+
+// pairBy pairs red results with failures of the same key, and returns what is left of both.
+func pairBy(
+	results []*Change, open []*testdelta.Failure, key func(testdelta.Status, string) string,
+) ([]*Change, []*testdelta.Failure) {
+	waiting := map[string][]*testdelta.Failure{}
+	for _, f := range open {
+		k := key(f.Status, f.Message)
+		waiting[k] = append(waiting[k], f)
+	}
+	taken := map[*testdelta.Failure]bool{}
+	results = slices.DeleteFunc(results, func(c *Change) bool {
+		k := key(c.Status, c.Message)
+		if !c.Status.Red() || len(waiting[k]) == 0 {
+			return false
+		}
+		f := waiting[k][0]
+		waiting[k], taken[f] = waiting[k][1:], true
+		c.set(f.Status, f)
+		return true
+	})
+	return results, slices.DeleteFunc(open, func(f *testdelta.Failure) bool { return taken[f] })
+}
+
+func (c *Change) set(was testdelta.Status, prior *testdelta.Failure) {
+	c.Was, c.Prior, c.Transition = was, prior, transition(was, c.Status)
+}

@@ -1,0 +1,66 @@
+package diff
+
+import "github.com/testdelta/testdelta"
+
+// Timing is a change of duration. The empty string is none.
+type Timing string
+
+// The changes of duration.
+const (
+	Slower Timing = "slower"
+	Faster Timing = "faster"
+)
+
+// pairTolerance is hitspec's: between two runs, ±10% is no change.
+const pairTolerance = 10
+
+// Percent is how much longer the test took than Usual, or 0 if that is not known.
+func (c *Change) Percent() float64 {
+	if c.Usual == 0 {
+		return 0
+	}
+	return float64(c.Duration-c.Usual) / float64(c.Usual) * 100
+}
+
+// time fills in Usual and Timing. Of results that share a name, only the
+// slowest is compared, as a sample keeps only the longest duration.
+func (d *Delta) time(past testdelta.Past, repeated map[*testdelta.Record][]*Change) {
+	slowest := make(map[*testdelta.Record]*Change, len(repeated))
+	for i := range d.Changes {
+		c := &d.Changes[i]
+		if s := slowest[c.Record]; repeated[c.Record] != nil && (s == nil || slower(c, s)) {
+			slowest[c.Record] = c
+		}
+	}
+	for i := range d.Changes {
+		c := &d.Changes[i]
+		if s := slowest[c.Record]; c.Baseline != nil && (s == nil || s == c) && past.Pair {
+			c.timeAgainstBaseline()
+		}
+	}
+}
+
+// slower orders namesakes by duration, and by outcome where that ties.
+func slower(a, b *Change) bool {
+	switch {
+	case a.Duration != b.Duration:
+		return a.Duration > b.Duration
+	case a.Status != b.Status:
+		return a.Status > b.Status
+	}
+	return a.Message > b.Message
+}
+
+// timeAgainstBaseline compares like with like: a test that stops failing early is not slower.
+func (c *Change) timeAgainstBaseline() {
+	if !c.Status.Significant() || c.Status.Red() != c.Was.Red() {
+		return
+	}
+	c.Usual = c.Baseline.Duration
+	switch percent := c.Percent(); {
+	case percent > pairTolerance:
+		c.Timing = Slower
+	case percent < -pairTolerance:
+		c.Timing = Faster
+	}
+}

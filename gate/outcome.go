@@ -1,0 +1,65 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/diff"
+)
+
+// Outcome is a judged run.
+type Outcome struct {
+	// Comparisons has one entry for each environment of the run.
+	Comparisons []Comparison
+	// Tests has one entry for each result, in the run's order.
+	Tests []*Test
+	// Removed are the tests of the last full run that this one lacks. Their
+	// results are the earlier run's.
+	Removed []*Test
+	// Violations are the broken rules, in the order of the rules.
+	Violations []Violation
+}
+
+// Passed reports whether nothing blocks.
+func (o *Outcome) Passed() bool { return !blocks(o.Violations) }
+
+// Counts counts Tests by status.
+func (o *Outcome) Counts() testdelta.Counts {
+	var c testdelta.Counts
+	for _, t := range o.Tests {
+		c.Add(t.Status, 1)
+	}
+	return c
+}
+
+// Test is a result with its history and, if it is red, its verdict.
+type Test struct {
+	*diff.Change
+	Env string
+
+	Verdict Verdict
+	// Reason is one line in support of the verdict, which a person can check.
+	Reason string
+	// Since is the run in which an inherited failure began.
+	Since *testdelta.Earlier
+	// Changed marks an inherited failure whose message is not the baseline's.
+	Changed bool
+
+	// Blocking is set if a rule that blocks holds this test against the run.
+	Blocking bool
+}
+
+// Violation is a broken rule.
+type Violation struct {
+	// Rule is the rule's name. A gate fills it in where a rule leaves it empty.
+	Rule    string
+	Message string
+	// Tests are the tests at fault, if the rule is about single tests.
+	Tests []*Test
+	// Warning marks a violation that is reported and does not block.
+	Warning bool
+}
+
+func blocks(violations []Violation) bool {
+	return slices.ContainsFunc(violations, func(v Violation) bool { return !v.Warning })
+}

@@ -1,0 +1,149 @@
+package testdelta
+
+import "time"
+
+// Past is what was known before a run. The zero value is no history at all.
+// [PastOf] makes one from runs at hand, and package history from a store.
+type Past struct {
+	// Baseline is the nearest earlier run, or nil if there is none.
+	Baseline *Run
+	// Full is the nearest earlier run that held every test, or nil.
+	Full *Run
+	// Why says how Baseline was chosen or, if there is none, how to supply one.
+	Why string
+
+	// Pair is set when Baseline was given alone, not drawn from a history.
+	Pair bool
+	// Branched is set when the run to be judged is not on the base branch.
+	Branched bool
+
+	// Runs are the recent runs of the base branch, newest first.
+	Runs []*Earlier
+	// Tests holds each test's record under its [ID.Identity]. A history fills in
+	// only what judging needs: a long record for a test that is or just was red,
+	// and for any other the samples back to its latest significant one.
+	Tests map[ID]*Record
+}
+
+// Earlier is a run in a [Past].
+type Earlier struct {
+	Info
+	Counts Counts
+	// Back is 1 for the baseline run, 2 for the run before it, and so on.
+	Back int
+}
+
+// Record is one test's history.
+type Record struct {
+	// Samples are its results on the base branch, newest first.
+	Samples []Sample
+	// Durations[i] is how long it took to pass in [Past.Runs][i], or zero if
+	// that run did not time it.
+	Durations []time.Duration
+}
+
+// Latest returns the newest sample that is not skipped or unknown, or nil.
+func (r *Record) Latest() *Sample {
+	for i := range r.Samples {
+		if r.Samples[i].Status.Significant() {
+			return &r.Samples[i]
+		}
+	}
+	return nil
+}
+
+// Sample is what one test did in one earlier run. Where its name repeats in
+// the run, one sample covers all of those results.
+type Sample struct {
+	Run *Earlier
+	// Status is the most severe of the results' statuses.
+	Status Status
+	// Passed is set if any of the results passed.
+	Passed bool
+	// Cached is set if the runner replayed the result, which is then no new evidence.
+	Cached bool
+	// Duration is the longest of the results' durations.
+	Duration time.Duration
+	// Failures are the red results and the red attempts before any result.
+	Failures []Failure
+}
+
+// Failure is one red result or attempt in a [Sample].
+type Failure struct {
+	Status Status
+	// Retried is set if the test was run again, so that this was not its result.
+	Retried bool
+	Message string
+}
+
+// Add folds a result into the sample.
+func (s *Sample) Add(r *Result) {
+	s.Status = max(s.Status, r.Status)
+	s.Passed = s.Passed || r.Status == Passed
+	s.Cached = s.Cached || r.Cached
+	s.Duration = max(s.Duration, r.Duration)
+	for _, a := range r.Retries {
+		if a.Status.Red() {
+			s.Failures = append(s.Failures, Failure{Status: a.Status, Retried: true, Message: a.Message})
+		}
+	}
+	if r.Status.Red() {
+		s.Failures = append(s.Failures, Failure{Status: r.Status, Message: r.Message})
+	}
+}
+
+// PastOf returns the past made of the given runs, newest first.
+func PastOf(runs ...*Run) Past {
+	if len(runs) == 0 {
+		return Past{}
+	}
+	past := Past{
+		Baseline: runs[0],
+		Why:      "given as the baseline",
+		Pair:     len(runs) == 1,
+		Tests:    make(map[ID]*Record, len(runs[0].Results)),
+	}
+	for i, run := range runs {
+		if past.Full == nil && run.Whole() {
+			past.Full = run
+		}
+		earlier := &Earlier{Info: run.Info, Counts: run.Counts(), Back: i + 1}
+		past.Runs = append(past.Runs, earlier)
+		past.add(earlier, run.Results)
+	}
+	if !past.Pair {
+		for _, record := range past.Tests {
+			record.Durations = make([]time.Duration, len(runs))
+			for _, s := range record.Samples {
+				if s.Status == Passed && !s.Cached {
+					record.Durations[s.Run.Back-1] = s.Duration
+				}
+			}
+		}
+	}
+	return past
+}
+
+func (p *Past) add(run *Earlier, results []Result) {
+	type fresh struct {
+		record Record
+		first  [1]Sample
+	}
+	var spare []fresh // allocated in blocks: one by one takes twice as long
+	for i := range results {
+		id := results[i].Identity()
+		record := p.Tests[id]
+		if record == nil {
+			if len(spare) == 0 {
+				spare = make([]fresh, min(len(results)-i, 1024))
+			}
+			record = &spare[0].record
+			record.Samples = spare[0].first[:0]
+			p.Tests[id], spare = record, spare[1:]
+		}
+		if n := len(record.Samples); n == 0 || record.Samples[n-1].Run != run {
+			record.Samples = append(record.Samples, Sample{Run: run})
+		}
+		record.Samples[len(record.Samples)-1].Add(&results[i])
+	}
+}
