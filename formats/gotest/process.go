@@ -1,0 +1,177 @@
+package gotest
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/testdelta/testdelta"
+)
+
+// packageName names the result for a failure that belongs to no test.
+const packageName = "(package)"
+
+// process is one execution of a package's test binary.
+type process struct {
+	pkg     string
+	tests   []*test // in order of start
+	running map[string]*test
+	out     output  // what no running test printed
+	crash   *output // where the last panic went
+	spare   *output // of a test that passed, for the next to use
+
+	summed          bool // the binary lived to print PASS or FAIL
+	cached, unbuilt bool
+}
+
+type test struct {
+	name          string
+	status        testdelta.Status // Unknown until it ends
+	subtestFailed bool
+	elapsed       time.Duration
+	labels        []testdelta.Label
+	out           *output // nil once it has passed
+}
+
+func (p *process) event(e *event) {
+	t := p.running[e.test]
+	switch e.action {
+	case "run":
+		p.start(e.test)
+	case "attr":
+		if t != nil {
+			t.labels = append(t.labels, e.attr)
+		}
+	case "output":
+		p.write(t, e)
+	case "pass":
+		p.stop(t, e, testdelta.Passed)
+	case "fail":
+		p.stop(t, e, testdelta.Failed)
+	case "skip":
+		p.stop(t, e, testdelta.Skipped)
+	}
+}
+
+func (p *process) start(name string) *test {
+	t := &test{name: name, out: p.spare}
+	if t.out == nil {
+		t.out = new(output)
+	}
+	p.tests, p.running[name], p.spare = append(p.tests, t), t, nil
+	return t
+}
+
+func (p *process) stop(t *test, e *event, status testdelta.Status) {
+	if t == nil {
+		t = p.start(e.test)
+	}
+	delete(p.running, t.name)
+	t.status, t.elapsed = status, e.elapsed
+	if status == testdelta.Failed {
+		for name := range ancestors(t.name) {
+			if parent := p.running[name]; parent != nil {
+				parent.subtestFailed = true
+			}
+		}
+		return
+	}
+	if p.crash == t.out {
+		p.crash = nil // it only printed something like a panic
+	}
+	if status == testdelta.Passed {
+		*t.out = output{head: t.out.head[:0]}
+		p.spare, t.out = t.out, nil
+	}
+}
+
+func (p *process) write(t *test, e *event) {
+	if isFraming(e.output) || e.test == "" && p.summary(e.output) {
+		return
+	}
+	out := &p.out
+	if t != nil {
+		out = t.out
+	}
+	if out.write(e.output) {
+		p.crash = out
+	}
+}
+
+// summary takes the lines with which the go command sums up a package.
+func (p *process) summary(line []byte) bool {
+	switch {
+	case string(line) == "PASS\n" || string(line) == "FAIL\n":
+		p.summed = true
+	case hasPrefix(line, "ok  \t"):
+		p.cached = bytes.Contains(line, []byte("\t(cached)"))
+	case hasPrefix(line, "FAIL\t"):
+		p.unbuilt = notBuilt.Match(line)
+	default:
+		return hasPrefix(line, "coverage: ", "-test.shuffle ")
+	}
+	return true
+}
+
+// results judges the process by its last event, which is nil if there was none.
+func (p *process) results(end *event) []testdelta.Result {
+	results := make([]testdelta.Result, 0, len(p.tests))
+	var root *test
+	for i, t := range p.tests {
+		if !strings.Contains(t.name, "/") {
+			root = t
+		}
+		res := testdelta.Result{
+			ID:     testdelta.ID{Suite: p.pkg, Name: t.name},
+			Status: t.status, Duration: t.elapsed, Labels: t.labels, Cached: p.cached,
+		}
+		switch {
+		case t.status == testdelta.Passed:
+		case t.status == testdelta.Failed && t.out == p.crash && !p.summed:
+			p.crashed(&res, t.out, "")
+		case t.status != testdelta.Unknown:
+			t.out.describe(&res)
+			if t.subtestFailed {
+				res.Message = cmp.Or(res.Message, "a subtest failed")
+			}
+		case strings.HasPrefix(t.name, "Benchmark") && (p.summed || i < len(p.tests)-1):
+			continue // a sound benchmark has no result event
+		case root != nil && root.status == testdelta.Passed && strings.HasPrefix(t.name, root.name+"/"):
+			res.Status = testdelta.Passed // its own output garbled its result line
+		default:
+			p.crashed(&res, t.out, "the test never ended")
+		}
+		results = append(results, res)
+	}
+	if slices.ContainsFunc(results, isOwnerless) {
+		return results
+	}
+	res := testdelta.Result{ID: testdelta.ID{Suite: p.pkg, Name: packageName}}
+	switch {
+	case end == nil:
+		p.crashed(&res, nil, "the stream ends before the package does")
+	case end.action != "fail":
+		return results
+	case !slices.ContainsFunc(results, isRed), p.crash == &p.out, !p.summed && p.out.log() != "":
+		p.crashed(&res, nil, "")
+	default:
+		return results
+	}
+	return append(results, res)
+}
+
+// crashed fills in res for a test, or with no output of its own for the
+// package, that went down with the process.
+func (p *process) crashed(res *testdelta.Result, own *output, headline string) {
+	log := own.log()
+	if p.crash == nil || p.summed && p.crash != &p.out {
+		disown(res, joinLines(headline, withoutDumps(log), withoutDumps(p.out.log())), "")
+		return
+	}
+	stack := string(p.crash.panic)
+	// Beside a panic, only what went through t.Error and the like is an error line.
+	disown(res, joinLines(withoutDumps(stack), own.reported()), joinLines(stack, log))
+	res.File, res.Line = crashSite(stack, p.pkg)
+}

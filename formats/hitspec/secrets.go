@@ -1,0 +1,51 @@
+package hitspec
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// minSecret is the length below which a value is too common to be masked.
+const minSecret = 6
+
+// secrets are the values of request headers and captures.
+type secrets map[string]struct{}
+
+func (s secrets) add(value string) {
+	_, credential, _ := strings.Cut(value, " ") // as in "Bearer …"
+	for _, v := range [...]string{value, credential} {
+		if len(v) >= minSecret {
+			s[v] = struct{}{}
+		}
+	}
+}
+
+// masker replaces each secret, preferring the longest.
+func (s secrets) masker() *strings.Replacer {
+	longestFirst := func(a, b string) int { return cmp.Compare(len(b), len(a)) }
+	pairs := make([]string, 0, 2*len(s))
+	for _, value := range slices.SortedFunc(maps.Keys(s), longestFirst) {
+		pairs = append(pairs, value, "***")
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+func isMediaHeader(name []byte) bool {
+	return bytes.EqualFold(name, []byte("Content-Type")) || bytes.EqualFold(name, []byte("Accept"))
+}
+
+// isHeaderSubject reports whether an assertion's message would quote a header.
+func isHeaderSubject(subject string) bool {
+	word, _, _ := strings.Cut(strings.ToLower(subject), " ")
+	word, _, _ = strings.Cut(strings.TrimPrefix(word, "body."), ".")
+	return word == "header" || word == "headers" || word == "cookie"
+}
+
+var urlParts = regexp.MustCompile(`(://)(?:[^\s"/?#]*@)?([^\s"?#]*)(?:[?#](?:\\.|[^\s"])*)?`)
+
+// bareURLs drops the user, password, query and fragment of each URL in text.
+func bareURLs(text string) string { return urlParts.ReplaceAllString(text, "$1$2") }

@@ -1,0 +1,56 @@
+package jsonscan
+
+import (
+	"bytes"
+	"slices"
+)
+
+// Members are the keys of an object, each with its value if that is a string.
+type Members map[string]string
+
+// Has reports whether every one of the keys is there.
+func (m Members) Has(keys ...string) bool {
+	return !slices.ContainsFunc(keys, func(key string) bool { return !m.HasAny(key) })
+}
+
+// HasAny reports whether at least one of the keys is there.
+func (m Members) HasAny(keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { _, ok := m[key]; return ok })
+}
+
+// Sniff returns the members of the object that path leads to, as far as head,
+// the start of a document, shows them. An array under a key stands for its
+// first element.
+func Sniff(head []byte, path ...string) Members {
+	var s Scanner
+	s.Reset(bytes.NewReader(head))
+	if s.peek() != '{' {
+		return nil
+	}
+	for _, step := range path {
+		if !s.enter(step) {
+			return nil
+		}
+	}
+	members := Members{}
+	for key := range s.Object() {
+		name, value := string(key), ""
+		if s.IsString() {
+			value = s.Text()
+		}
+		members[name] = value
+	}
+	return members
+}
+
+func (s *Scanner) enter(name string) bool {
+	for key := range s.Object() {
+		if string(key) == name {
+			if s.peek() == '[' {
+				s.delimiter()
+			}
+			return true
+		}
+	}
+	return false
+}
