@@ -1,0 +1,151 @@
+package formats
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+const stdinPath = "-"
+
+// file is something to read.
+type file struct {
+	path  string
+	named bool // by its own path, not found in a folder or by a glob
+}
+
+func (f file) String() string {
+	if f.path == stdinPath {
+		return "standard input"
+	}
+	return f.path
+}
+
+// finder lists each file once, however many paths and links lead to it.
+type finder struct {
+	files   []file
+	index   map[string]int  // into files, by real path
+	folders map[string]bool // by real path
+	matched bool            // the current path led to a file
+}
+
+func find(ctx context.Context, paths []string) ([]file, error) {
+	if len(paths) == 0 {
+		return nil, errors.New("no report was named")
+	}
+	f := finder{index: map[string]int{}}
+	for _, path := range paths {
+		f.matched, f.folders = false, map[string]bool{}
+		if err := f.expand(ctx, path); err != nil {
+			return nil, err
+		}
+		if !f.matched {
+			return nil, fmt.Errorf("%s: no file matched", path)
+		}
+	}
+	return f.files, nil
+}
+
+func (f *finder) expand(ctx context.Context, path string) error {
+	if path == stdinPath {
+		f.add(file{path, true}, path)
+		return nil
+	}
+	if _, err := os.Lstat(path); err == nil || !strings.ContainsAny(path, "*?[{") {
+		return f.visit(ctx, file{path, true})
+	}
+	matches, err := doublestar.FilepathGlob(path, doublestar.WithFailOnIOErrors(), doublestar.WithNoFollow())
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	slices.Sort(matches)
+	for _, match := range matches {
+		if err := f.visit(ctx, file{path: match}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *finder) visit(ctx context.Context, at file) error {
+	info, err := os.Stat(at.path)
+	if err != nil {
+		if !at.named && errors.Is(err, fs.ErrNotExist) && !isXML(at.path) {
+			return nil // a dangling link
+		}
+		return fmt.Errorf("%s: %w", at, cause(err))
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		if at.named { // a pipe, such as a shell's <(command)
+			f.add(at, at.path)
+		}
+		return nil
+	}
+	resolved, err := filepath.Abs(at.path)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", at, cause(err))
+	}
+	if info.IsDir() {
+		return f.walk(ctx, at.path, resolved)
+	}
+	f.add(at, resolved)
+	return nil
+}
+
+// walk adds what a folder holds, at no system call for a plain file.
+func (f *finder) walk(ctx context.Context, folder, resolved string) error {
+	if err := ctx.Err(); err != nil || f.folders[resolved] {
+		return err
+	}
+	f.folders[resolved] = true
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return fmt.Errorf("%s: %w", folder, cause(err))
+	}
+	for _, entry := range entries {
+		at := file{path: filepath.Join(folder, entry.Name())}
+		if entry.Type().IsRegular() {
+			f.add(at, filepath.Join(resolved, entry.Name()))
+		} else if err := f.visit(ctx, at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *finder) add(at file, resolved string) {
+	f.matched = true
+	if i, ok := f.index[resolved]; ok {
+		f.files[i].named = f.files[i].named || at.named
+	} else if at.named || !byProduct(filepath.Base(at.path)) {
+		f.index[resolved] = len(f.files)
+		f.files = append(f.files, at)
+	}
+}
+
+// byProduct knows the files that may look like reports, whole or damaged, and
+// are none: Allure's attachments and the resource forks of macOS.
+func byProduct(name string) bool {
+	const uuidLength = 36
+	return strings.Index(name, "-attachment") == uuidLength || strings.HasPrefix(name, "._")
+}
+
+func isXML(path string) bool { return strings.EqualFold(filepath.Ext(path), ".xml") }
+
+// cause strips the operation and the path from an error of the file system.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

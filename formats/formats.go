@@ -1,0 +1,51 @@
+// Package formats loads test reports from files, folders and globs, and tells
+// their formats by content. To add a format, implement [Format] and pass it in
+// a [Loader].
+package formats
+
+import (
+	"errors"
+	"io"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats/gotest"
+	"github.com/testdelta/testdelta/formats/hitspec"
+	"github.com/testdelta/testdelta/formats/junit"
+)
+
+// Format reads one kind of report. Its methods must be safe for concurrent use.
+type Format interface {
+	// Name is a short name in lower case, such as "junit".
+	Name() string
+	// Detect reports whether head starts a report of this format. Head is up
+	// to 64 KiB of UTF-8 without a byte order mark, and must not be kept.
+	Detect(head []byte) bool
+	// Read reads a report in UTF-8. An error gives the cause and the position,
+	// and the loader adds the file's name.
+	Read(r io.Reader) (*testdelta.Run, error)
+}
+
+// Collector is a format that spreads the attempts of one test over many files,
+// and so reads them as a set.
+type Collector interface {
+	Format
+	// Collect starts a set. The loader calls add for each file, concurrently
+	// and in any order, and then finish.
+	Collect() (add func(r io.Reader) error, finish func() *testdelta.Run)
+}
+
+// Claimer is a format whose reports are known by their names too.
+type Claimer interface {
+	Format
+	// Claims reports whether a file with this base name is a report even if it
+	// is empty or cut short, so that it is an error and is not passed over.
+	Claims(fileName string) bool
+}
+
+// ErrNoTests is wrapped by the error for reports that are sound but list no test.
+var ErrNoTests = errors.New("no tests")
+
+// Builtin returns the formats that every [Loader] knows, in the order it tries them.
+func Builtin() []Format {
+	return []Format{junit.Format{}, gotest.Format{}, hitspec.Format{}}
+}

@@ -1,0 +1,188 @@
+package junit
+
+import (
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/readtext"
+)
+
+const (
+	// suiteError names the result for a failure of a suite itself.
+	suiteError = "(suite error)"
+	// gistLines is how much of a body stands in for a missing message.
+	gistLines = 10
+)
+
+// testCase is a <testcase> as it is written.
+type testCase struct {
+	class, name string
+	file        string
+	line        int
+	duration    time.Duration
+	declared    testdelta.Status // the status if no outcome says otherwise; Unknown for a pass
+	outcomes    []outcome
+	retries     []testdelta.Attempt
+}
+
+// outcome is a <failure>, an <error>, a <skipped> or one of Surefire's reruns.
+type outcome struct {
+	status              testdelta.Status
+	message, kind, body string
+	duration            time.Duration
+}
+
+func (o outcome) red() bool { return o.status.Red() }
+
+// declaredStatus reads the status attribute, which is all that googletest and
+// CTest write for a disabled test.
+func declaredStatus(attr []byte) testdelta.Status {
+	switch strings.ToLower(string(attr)) {
+	case "notrun", "disabled", "skipped", "skip", "ignored", "pending":
+		return testdelta.Skipped
+	case "fail", "failed", "failure":
+		return testdelta.Failed
+	case "error", "errored", "broken":
+		return testdelta.Broken
+	}
+	return testdelta.Unknown
+}
+
+func (c *testCase) result(in *scope) testdelta.Result {
+	r := testdelta.Result{
+		ID: in.id(c.class, c.name), Status: c.status(), Duration: c.duration,
+		File: c.file, Line: max(c.line, 0), Retries: c.retries,
+	}
+	if len(c.outcomes) == 0 {
+		return r
+	}
+	r.Ownerless = r.Status.Red() && c.madeUp(in.innermost())
+	messages, traces := c.texts(r.Status, r.Ownerless)
+	r.Message = failtext.Clip(messages, failtext.MaxMessage)
+	if r.Ownerless {
+		r.Status, r.Message = testdelta.Broken, failtext.Clip(messages, failtext.MaxOwnerless)
+	}
+	if r.Status.Red() {
+		r.Trace = failtext.Clip(traces, failtext.MaxTrace)
+		if file, line := readtext.Locate(r.Trace); line > 0 {
+			r.File, r.Line = strings.Clone(file), line
+		}
+	}
+	return r
+}
+
+// status is that of the worst outcome.
+func (c *testCase) status() testdelta.Status {
+	worst := testdelta.Unknown
+	for _, o := range c.outcomes {
+		switch {
+		case o.status != testdelta.Skipped:
+		case o.kind == "todo": // Node also writes the failure that it expected
+			return testdelta.Skipped
+		case couldNotStart(o.message):
+			return testdelta.Broken
+		}
+		worst = max(worst, o.status)
+	}
+	if !worst.Red() {
+		worst = max(worst, c.declared)
+	}
+	if worst == testdelta.Unknown {
+		return testdelta.Passed
+	}
+	return worst
+}
+
+// couldNotStart knows the failures that CTest writes as skips.
+func couldNotStart(message string) bool {
+	return message == "Unable to find executable" || message == "Required Files Missing" ||
+		message == "Fixture dependency failed"
+}
+
+// texts joins the messages, and the bodies, of the outcomes behind status.
+func (c *testCase) texts(status testdelta.Status, ownerless bool) (message, trace string) {
+	var messages, traces []string
+	wantRed := status.Red() && slices.ContainsFunc(c.outcomes, outcome.red)
+	for _, o := range c.outcomes {
+		if o.red() != wantRed {
+			continue
+		}
+		if ownerless {
+			messages = append(messages, o.errorLines())
+		} else {
+			messages = append(messages, o.gist())
+		}
+		traces = append(traces, strings.TrimSpace(o.body))
+	}
+	return strings.TrimSpace(strings.Join(messages, "\n")), strings.TrimSpace(strings.Join(traces, "\n\n"))
+}
+
+// gist says what went wrong, in the words that best tell it from other failures.
+func (o outcome) gist() string {
+	message := strings.TrimSpace(o.message)
+	if !o.placeholder() {
+		return message
+	}
+	if gist := readtext.Gist(o.body, gistLines); gist != "" {
+		return strings.Clone(gist) // or it might keep a long body alive
+	}
+	if message == "" && o.red() {
+		return o.kind
+	}
+	return message
+}
+
+// errorLines returns every line that says what went wrong, and no other.
+func (o outcome) errorLines() string {
+	lines := readtext.Gist(o.body, math.MaxInt)
+	if strings.HasSuffix(o.body, failtext.Mark) && !strings.HasSuffix(lines, failtext.Mark) {
+		lines += "\n" + failtext.Mark
+	}
+	if message := strings.TrimSpace(o.message); !o.placeholder() && !strings.Contains(lines, message) {
+		return message + "\n" + lines
+	}
+	return lines
+}
+
+// placeholder reports whether the message would be the same for any failure.
+func (o outcome) placeholder() bool {
+	message := strings.Trim(o.message, " \t\n.!:")
+	if len(message) > 32 {
+		return message == o.kind
+	}
+	switch strings.ToLower(message) {
+	case "", "failed", "fail", "failure", "error", "skipped", "true", "null", "undefined",
+		"test failed", "test failure", "test error", "assertion failed", "assertionerror",
+		"collection failure", "test setup failure", "test teardown failure", "build error", "runtime error":
+		return true
+	}
+	return message == o.kind || strings.HasPrefix(message, "exited with error code ") // Bazel
+}
+
+// madeUp reports whether a red case is no test, but what a runner writes when
+// tests could not be built, loaded or set up.
+func (c *testCase) madeUp(suite string) bool {
+	message := c.outcomes[0].message
+	switch {
+	case c.name == suiteError,
+		c.name == "" && c.class != "",                                                        // Surefire
+		c.name == "initializationError", c.name == "classMethod", c.name == "executionError", // JUnit, Gradle
+		c.name == "TestMain" && message == "Failed",          // gotestsum
+		message == "Build error", message == "Runtime error", // go-junit-report
+		c.name == "[build failed]", c.name == "[setup failed]",
+		message == "collection failure", c.class == "pytest" && c.name == "internal", // pytest
+		strings.HasSuffix(c.class, "loader._FailedTest"), // unittest
+		strings.HasPrefix(c.name, "setUpClass"), strings.HasPrefix(c.name, "setUpModule"),
+		strings.Contains(c.name, `"before all" hook`), // Mocha
+		c.class == "Test suite failed to run":         // Jest
+		return true
+	}
+	// Vitest names the case after the file that did not load.
+	return c.name == c.class && c.name == suite && slices.Contains(
+		[]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"}, path.Ext(c.name))
+}

@@ -1,0 +1,206 @@
+// Package junit reads JUnit XML, in the dialects of Surefire, Gradle, pytest,
+// Jest, Vitest, Mocha, Node, Playwright, gotestsum, PHPUnit, CTest and others.
+//
+// A test's suite is its classname, or else the path of the suites around it.
+// Nested suites that the classname does not account for lead the test's name.
+// Captured output and properties are never kept. Elements may nest 256 deep.
+package junit
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/xmlscan"
+)
+
+// Format is the JUnit XML format.
+type Format struct{}
+
+// Name returns "junit".
+func (Format) Name() string { return "junit" }
+
+// Detect reports whether head starts a document of test suites.
+func (Format) Detect(head []byte) bool { return isSuite(xmlscan.Root(head)) }
+
+func isSuite(element string) bool { return element == "testsuite" || element == "testsuites" }
+
+// Read reads one report.
+func (Format) Read(r io.Reader) (*testdelta.Run, error) {
+	var p parser
+	err := xmlscan.Scan(r, func(s *xmlscan.Scanner) {
+		p.Scanner = s
+		found := false
+		for root := range s.Children() {
+			if found = isSuite(string(root)); !found {
+				s.Fail(fmt.Errorf("the root element is %q, not a JUnit test suite", root))
+				return
+			}
+			p.suite(string(root) == "testsuite")
+		}
+		if !found {
+			s.Fail(errors.New("there is no XML element"))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &testdelta.Run{Results: p.results.all()}, nil
+}
+
+type parser struct {
+	*xmlscan.Scanner
+	scope   scope
+	results pile
+	faults  int // failures met so far, retried and expected ones included
+
+	rawClass, rawFile []byte // the last ones read, which the next case most often repeats
+	class, file       string
+}
+
+// suite reads a <testsuite>, or the <testsuites> around them, whose name is no
+// part of any identity.
+func (p *parser) suite(named bool) {
+	name, claimsFaults := "", false
+	for key, raw := range p.Attrs() {
+		switch string(key) {
+		case "name":
+			name = p.String(raw)
+		case "failures", "errors":
+			n, _ := strconv.Atoi(string(raw)) // what is no number claims nothing
+			claimsFaults = claimsFaults || n > 0
+		}
+	}
+	if named {
+		defer p.scope.enter(name)()
+	}
+	before := p.faults
+	p.members()
+	// Totals are often wrong, but they may be the only sign of a failure.
+	if claimsFaults && p.faults == before {
+		p.suiteFault(outcome{status: testdelta.Broken, body: "the suite counts failures, but lists none"}, false)
+	}
+}
+
+func (p *parser) members() {
+	for element := range p.Children() {
+		switch string(element) {
+		case "testcase":
+			p.testCase()
+		case "testsuite", "testsuites":
+			p.suite(string(element) == "testsuite")
+		case "error", "failure":
+			p.suiteFault(p.outcome(testdelta.Broken), true)
+		case "properties", "system-out", "system-err":
+		default:
+			p.members()
+		}
+	}
+}
+
+// suiteFault adds a failure of the current suite itself.
+func (p *parser) suiteFault(o outcome, hasText bool) {
+	p.faults++
+	c := testCase{name: suiteError, outcomes: []outcome{o}}
+	result := c.result(&p.scope)
+	if !hasText {
+		result.Message = ""
+	}
+	p.results.add(result)
+}
+
+func (p *parser) testCase() {
+	var c testCase
+	for key, raw := range p.Attrs() {
+		switch string(key) {
+		case "name":
+			c.name = p.String(raw)
+		case "classname":
+			c.class = p.intern(raw, &p.rawClass, &p.class)
+		case "file":
+			c.file = p.intern(raw, &p.rawFile, &p.file)
+		case "line":
+			c.line, _ = strconv.Atoi(string(raw)) // zero if unknown
+		case "time":
+			c.duration = readtext.Seconds(raw)
+		case "status":
+			c.declared = declaredStatus(raw)
+		}
+	}
+	for element := range p.Children() {
+		switch string(element) {
+		case "failure":
+			c.outcomes = append(c.outcomes, p.outcome(testdelta.Failed))
+		case "error":
+			c.outcomes = append(c.outcomes, p.outcome(testdelta.Broken))
+		case "skipped":
+			c.outcomes = append(c.outcomes, p.outcome(testdelta.Skipped))
+		case "flakyfailure", "rerunfailure":
+			p.retry(&c, element[0] == 'f', testdelta.Failed)
+		case "flakyerror", "rerunerror":
+			p.retry(&c, element[0] == 'f', testdelta.Broken)
+		case "testcase":
+			p.testCase()
+		}
+	}
+	result := c.result(&p.scope)
+	if result.Status.Red() || len(c.retries) > 0 || slices.ContainsFunc(c.outcomes, outcome.red) {
+		p.faults++
+	}
+	p.results.add(result)
+}
+
+// retry reads an attempt other than the deciding one.
+func (p *parser) retry(c *testCase, thenPassed bool, status testdelta.Status) {
+	o := p.outcome(status)
+	c.retries = append(c.retries, testdelta.Attempt{Status: status, Duration: o.duration, Message: failtext.Clip(o.gist(), failtext.MaxMessage)})
+	if !thenPassed {
+		c.declared = status
+	}
+}
+
+func (p *parser) outcome(status testdelta.Status) outcome {
+	o := outcome{status: status}
+	for key, raw := range p.Attrs() {
+		switch string(key) {
+		case "message":
+			o.message = p.String(raw)
+		case "type":
+			o.kind = p.String(raw)
+		case "time":
+			o.duration = readtext.Seconds(raw)
+		}
+	}
+	o.body = p.Text(failtext.MaxOwnerless, "system-out", "system-err", "properties")
+	return o
+}
+
+// intern decodes raw, unless it is the same as last time.
+func (p *parser) intern(raw []byte, lastRaw *[]byte, last *string) string {
+	if !bytes.Equal(raw, *lastRaw) {
+		*lastRaw, *last = append((*lastRaw)[:0], raw...), p.String(raw)
+	}
+	return *last
+}
+
+// pile collects results in chunks, so that each is moved once however many follow.
+type pile struct {
+	full [][]testdelta.Result
+	last []testdelta.Result
+}
+
+func (p *pile) add(r testdelta.Result) {
+	if len(p.last) == cap(p.last) {
+		p.full = append(p.full, p.last)
+		p.last = make([]testdelta.Result, 0, min(2*cap(p.last)+4, 2048))
+	}
+	p.last = append(p.last, r)
+}
+
+func (p *pile) all() []testdelta.Result { return slices.Concat(append(p.full, p.last)...) }

@@ -1,0 +1,198 @@
+package formats
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/readtext"
+)
+
+// Loader loads reports. The zero value reads the built-in formats.
+type Loader struct {
+	// Formats are tried before the built-in ones.
+	Formats []Format
+	// Only, if set, is the name of the one format to read. A file named by
+	// its own path is then read as that format whatever it looks like.
+	Only string
+	// ExitCode is the test runner's exit status. If it is not zero and no
+	// result is red, the run gets a broken result that stands for it.
+	ExitCode int
+	// Stdin is what the path "-" reads. Nil means [os.Stdin].
+	Stdin io.Reader
+}
+
+// Load loads reports with the zero [Loader].
+func Load(ctx context.Context, paths ...string) (*testdelta.Run, error) {
+	return Loader{}.Load(ctx, paths...)
+}
+
+// Load reads the reports at paths as one run. A path is a file, a folder, a
+// glob in which ** crosses folders, or "-". In a folder or a glob, files that
+// are no report are passed over; a damaged report is always an error.
+//
+// If the reports list no test, Load returns the empty run together with an
+// error that wraps [ErrNoTests].
+func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, error) {
+	readers, err := l.readers()
+	if err != nil {
+		return nil, err
+	}
+	files, err := find(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	reports, err := l.readAll(ctx, files, readers)
+	if err != nil {
+		return nil, err
+	}
+
+	var (
+		runs []*testdelta.Run
+		sum  uint64 // a sum, so that the order of files does not count
+	)
+	for _, r := range reports {
+		runs, sum = append(runs, r.run), sum+r.digest
+	}
+	for _, r := range readers {
+		if r.finish != nil {
+			runs = append(runs, r.finish())
+		}
+	}
+	if !slices.ContainsFunc(reports, func(r report) bool { return r.found }) {
+		return nil, fmt.Errorf("%s: no file is a test report (%s)", list(paths), names(readers))
+	}
+	run := merge(runs)
+	run.Digest = max(xxhash.Sum64(binary.LittleEndian.AppendUint64(nil, sum)), 1)
+	if l.ExitCode != 0 && run.Counts().Red() == 0 {
+		run.Results = append(run.Results, testdelta.Result{
+			ID: testdelta.ID{Name: "(exit status)"}, Status: testdelta.Broken, Ownerless: true,
+			Trace: fmt.Sprintf("the test runner exited with status %d, but its reports show no failure", l.ExitCode),
+		})
+	}
+	if len(run.Results) == 0 {
+		return run, fmt.Errorf("%s: %w", list(paths), ErrNoTests)
+	}
+	return run, nil
+}
+
+// reader is a format during one load.
+type reader struct {
+	Format
+	add    func(io.Reader) error // with finish, set for a Collector
+	finish func() *testdelta.Run
+}
+
+func (l Loader) readers() ([]reader, error) {
+	var readers []reader
+	for _, format := range slices.Concat(l.Formats, Builtin()) {
+		r := reader{Format: format}
+		if c, ok := format.(Collector); ok {
+			r.add, r.finish = c.Collect()
+		}
+		if strings.EqualFold(format.Name(), l.Only) {
+			return []reader{r}, nil
+		}
+		readers = append(readers, r)
+	}
+	if l.Only != "" {
+		return nil, fmt.Errorf("unknown format %q (%s)", l.Only, names(readers))
+	}
+	return readers, nil
+}
+
+func names(readers []reader) string {
+	var all []string
+	for _, r := range readers {
+		all = append(all, r.Name())
+	}
+	return "formats: " + strings.Join(all, ", ")
+}
+
+func list(paths []string) string {
+	const most = 10
+	if len(paths) > most {
+		return fmt.Sprintf("%s and %d more", list(paths[:most]), len(paths)-most)
+	}
+	var all []string
+	for _, path := range paths {
+		all = append(all, file{path: path}.String())
+	}
+	return strings.Join(all, ", ")
+}
+
+// readAll reads files in parallel. Files are started in order and every started
+// one is finished, so the error is always that of the first bad file.
+func (l Loader) readAll(ctx context.Context, files []file, readers []reader) ([]report, error) {
+	var (
+		reports = make([]report, len(files))
+		errs    = make([]error, len(files))
+		next    atomic.Int64
+		workers sync.WaitGroup
+	)
+	for range min(runtime.GOMAXPROCS(0), len(files)) {
+		workers.Go(func() {
+			w := &worker{Loader: l, readers: readers}
+			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+				if reports[i], errs[i] = w.load(ctx, files[i]); errs[i] != nil {
+					next.Store(int64(len(files)))
+				}
+			}
+		})
+	}
+	workers.Wait()
+	for i, err := range errs {
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", files[i], err)
+		}
+	}
+	return reports, nil
+}
+
+// merge joins runs, some of which may be nil. Of two metrics with one name the
+// later is kept.
+func merge(runs []*testdelta.Run) *testdelta.Run {
+	var (
+		merged  testdelta.Run
+		results [][]testdelta.Result
+		noted   = map[string]bool{}
+	)
+	for _, run := range runs {
+		if run == nil {
+			continue
+		}
+		if len(run.Results) > 0 {
+			results = append(results, run.Results)
+		}
+		for _, note := range run.Notes {
+			if !noted[note] {
+				noted[note], merged.Notes = true, append(merged.Notes, note)
+			}
+		}
+		if merged.Metrics == nil {
+			merged.Metrics = maps.Clone(run.Metrics)
+		} else {
+			maps.Copy(merged.Metrics, run.Metrics)
+		}
+	}
+	if len(results) == 1 {
+		merged.Results = results[0]
+	} else {
+		merged.Results = slices.Concat(results...)
+	}
+	for i := range merged.Results {
+		r := &merged.Results[i]
+		r.Name = readtext.MaskAddresses(r.Name)
+	}
+	return &merged
+}

@@ -1,0 +1,152 @@
+package formats
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/xmlscan"
+)
+
+const headSize = 64 << 10
+
+// report is what one file came to. It is zero for a file that was passed over.
+type report struct {
+	found  bool
+	run    *testdelta.Run // nil if a Collector took the file
+	digest uint64
+}
+
+// worker reads one file after another with the same buffers.
+type worker struct {
+	Loader
+	readers      []reader
+	raw, decoded [headSize]byte
+}
+
+func (w *worker) load(ctx context.Context, at file) (report, error) {
+	if at.path == stdinPath {
+		if w.Stdin == nil {
+			return w.read(ctx, at, os.Stdin)
+		}
+		return w.read(ctx, at, w.Stdin)
+	}
+	f, err := os.Open(at.path)
+	if err != nil {
+		return report{}, cause(err)
+	}
+	defer func() { _ = f.Close() }() // only read from
+	return w.read(ctx, at, f)
+}
+
+func (w *worker) read(ctx context.Context, at file, r io.Reader) (report, error) {
+	in := &source{ctx: ctx, r: r}
+	in.hash.Reset()
+	head, text, err := w.decode(in)
+	if err != nil {
+		return report{}, cause(err)
+	}
+	format, err := w.choose(at, head)
+	if format == nil {
+		return report{}, err
+	}
+	var run *testdelta.Run
+	if format.add != nil {
+		err = format.add(text)
+	} else {
+		run, err = format.Read(text)
+	}
+	if err == nil {
+		_, err = io.Copy(io.Discard, in) // the digest covers what the format left
+	}
+	return report{true, run, in.hash.Sum64()}, err
+}
+
+// decode returns the start of the input and the whole of it, both as UTF-8
+// without a byte order mark.
+func (w *worker) decode(in io.Reader) (head []byte, text io.Reader, err error) {
+	head, text, err = peek(in, w.raw[:])
+	if err == nil && (bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))) {
+		return peek(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), w.decoded[:])
+	}
+	if rest, ok := bytes.CutPrefix(head, []byte("\ufeff")); ok && err == nil {
+		_, err = io.CopyN(io.Discard, text, int64(len(head)-len(rest)))
+		head = rest
+	}
+	return head, text, err
+}
+
+// peek fills buf from r, and returns what it got and a reader of all of r.
+func peek(r io.Reader, buf []byte) (head []byte, all io.Reader, err error) {
+	n := 0
+	for n < len(buf) && err == nil { // io.ReadFull would hide r's own io.ErrUnexpectedEOF
+		var got int
+		got, err = r.Read(buf[n:])
+		n += got
+	}
+	if errors.Is(err, io.EOF) {
+		return buf[:n], bytes.NewReader(buf[:n]), nil
+	}
+	return buf[:n], io.MultiReader(bytes.NewReader(buf[:n]), r), err
+}
+
+// choose returns the format of a file, or nil and no error to pass it over.
+func (w *worker) choose(at file, head []byte) (*reader, error) {
+	for i := range w.readers {
+		if w.readers[i].Detect(head) {
+			return &w.readers[i], nil
+		}
+	}
+	var claimant *reader
+	for i := range w.readers {
+		c, ok := w.readers[i].Format.(Claimer)
+		if ok && c.Claims(filepath.Base(at.path)) || at.named && w.Only != "" {
+			claimant = &w.readers[i]
+			break
+		}
+	}
+	root := xmlscan.Root(head)
+	switch damagedXML := isXML(at.path) && root == ""; {
+	case claimant == nil && !at.named && !damagedXML:
+		return nil, nil
+	case len(head) < headSize && len(bytes.TrimSpace(head)) == 0:
+		return nil, errors.New("the report is empty")
+	case len(head) > 1 && (head[0] == 0) != (head[1] == 0):
+		return nil, errors.New("not a test report, or UTF-16 without a byte order mark: save it as UTF-8")
+	case claimant != nil:
+		return claimant, nil
+	case damagedXML:
+		return nil, errors.New("the XML is damaged or cut short: it does not start with a root element")
+	case root != "":
+		return nil, fmt.Errorf("not a test report: the root element is %.80q (%s)", root, names(w.readers))
+	}
+	return nil, fmt.Errorf("not a test report (%s)", names(w.readers))
+}
+
+// source hashes the bytes of a file as they are read, until ctx ends.
+type source struct {
+	ctx  context.Context
+	r    io.Reader
+	hash xxhash.Digest
+	err  error // kept, so that the end of a file costs one system call
+}
+
+func (s *source) Read(p []byte) (n int, err error) {
+	if s.err == nil {
+		s.err = s.ctx.Err()
+	}
+	if s.err == nil {
+		n, s.err = s.r.Read(p)
+		_, _ = s.hash.Write(p[:n]) // never fails
+	}
+	return n, s.err
+}

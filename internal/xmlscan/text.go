@@ -1,0 +1,109 @@
+package xmlscan
+
+import (
+	"bytes"
+	"fmt"
+	"html"
+	"iter"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/orisano/gosax"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/readtext"
+)
+
+// Attrs yields, once, the name and raw value of each attribute of the element
+// just opened. Both are valid until the scanner moves; see [Scanner.String].
+func (s *Scanner) Attrs() iter.Seq2[[]byte, []byte] {
+	return func(yield func(name, raw []byte) bool) {
+		for {
+			if name, raw := s.attr(); name == nil || !yield(name, raw) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Scanner) attr() (name, raw []byte) {
+	attr, rest, err := gosax.NextAttribute(s.attrs)
+	s.attrs = rest
+	if err == nil && len(attr.Value) >= 2 {
+		return lower(attr.Key), attr.Value[1 : len(attr.Value)-1]
+	}
+	if err != nil || attr.Key != nil {
+		s.Fail(fmt.Errorf("an attribute of %q has no quoted value", "<"+string(s.name)+">"))
+	}
+	return nil, nil
+}
+
+// String returns an attribute's raw value as clean text.
+func (s *Scanner) String(raw []byte) string {
+	s.scratch = appendUnescaped(s.scratch[:0], s.toUTF8(raw))
+	return readtext.Clean(string(s.scratch))
+}
+
+// Text consumes the element just opened and returns its clean text, clipped to
+// limit bytes. That of its descendants is included, but for those named in omit.
+func (s *Scanner) Text(limit int, omit ...string) string {
+	text, clipped := s.scratch[:0], false
+	for depth := len(s.starts); len(s.starts) >= depth; {
+		switch kind, token := s.next(); {
+		case kind == gosax.EventEOF:
+			return ""
+		case kind == gosax.EventStart && slices.Contains(omit, string(s.name)):
+			for inner := len(s.starts); s.child(inner); {
+				continue
+			}
+		case kind != gosax.EventText && kind != gosax.EventCData:
+		case len(text) > limit:
+			clipped = true
+		case kind == gosax.EventText:
+			text = appendUnescaped(text, s.toUTF8(token))
+			clipped = clipped || len(token) >= keep
+		default:
+			text = append(text, s.toUTF8(bytes.TrimSuffix(bytes.TrimPrefix(token, []byte(cdataOpen)), []byte(cdataClose)))...)
+			clipped = clipped || len(token) >= keep
+		}
+	}
+	if clipped {
+		text = append(text, failtext.Mark...)
+	}
+	s.scratch = text
+	return failtext.Clip(readtext.Clean(string(text)), limit)
+}
+
+func appendUnescaped(dst, raw []byte) []byte {
+	start := len(dst)
+	dst = append(dst, raw...)
+	text, err := gosax.Unescape(dst[start:])
+	if err != nil { // a bare ampersand, or an entity that XML lacks
+		return append(dst[:start], html.UnescapeString(string(raw))...)
+	}
+	return dst[:start+len(text)]
+}
+
+// declare notes the encoding that an XML declaration names.
+func (s *Scanner) declare(instruction []byte) {
+	_, rest, _ := bytes.Cut(lower(instruction), []byte("encoding"))
+	if bytes.Contains(rest, []byte("utf-")) {
+		return // UTF-16 has been converted, or the declaration could not be read
+	}
+	if fields := bytes.FieldsFunc(rest, func(r rune) bool { return bytes.ContainsRune([]byte(`= "'`), r) }); len(fields) > 0 {
+		s.charset, _ = htmlindex.Get(string(fields[0])) // nil if unknown, which matters only to invalid bytes
+	}
+}
+
+// toUTF8 applies the declared encoding to text that is not UTF-8 already, for a
+// declaration outlives the conversion of its file.
+func (s *Scanner) toUTF8(text []byte) []byte {
+	if s.charset == nil || utf8.Valid(text) {
+		return text
+	}
+	if decoded, err := s.charset.NewDecoder().Bytes(text); err == nil {
+		return decoded
+	}
+	return text
+}

@@ -1,0 +1,159 @@
+package xmlscan
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/orisano/gosax"
+)
+
+const (
+	window   = 256 << 10  // a longer token is shortened
+	keep     = window / 2 // of a long text or attribute value
+	readSize = 32 << 10
+	maxTag   = 4 << 20 // after its values are shortened
+)
+
+var errLong = errors.New("token is longer than the window")
+
+// tokenizer runs gosax in constant memory. gosax holds each token whole, so it
+// is shown the input through a window that starts at the current token. When
+// a token fills the window, the tokenizer shortens that one itself.
+type tokenizer struct {
+	in    *bufio.Reader
+	sax   *gosax.Reader
+	shown int // bytes at the front of in that sax has been given
+	used  int // those of them that it has returned as tokens
+	lines int // line feeds that have left in
+}
+
+func newTokenizer() tokenizer {
+	return tokenizer{in: bufio.NewReaderSize(nil, window), sax: gosax.NewReaderSize(nil, 2*readSize)}
+}
+
+func (t *tokenizer) reset(r io.Reader) {
+	t.in.Reset(struct{ io.Reader }{r}) // wrapped, or a *bufio.Reader could be taken for t.in
+	t.sax.Reset(t)
+	t.shown, t.used, t.lines = 0, 0, 0
+}
+
+// next returns a token that is valid until the next call.
+func (t *tokenizer) next() (kind uint8, token []byte, err error) {
+	event, err := t.sax.Event()
+	if err == nil {
+		t.used += len(event.Bytes)
+		return event.Type(), event.Bytes, nil
+	}
+	if !errors.Is(err, errLong) {
+		return 0, nil, err
+	}
+	t.shown = 0
+	t.sax.Reset(t)
+	return t.shorten()
+}
+
+// Read shows gosax more of the input.
+func (t *tokenizer) Read(p []byte) (int, error) {
+	t.discard(t.used)
+	t.shown, t.used = t.shown-t.used, 0
+	if t.shown == window {
+		return 0, errLong
+	}
+	ahead, err := t.in.Peek(min(t.shown+min(len(p), readSize), window))
+	n := copy(p, ahead[t.shown:])
+	t.shown += n
+	if n > 0 && errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return n, err
+}
+
+// buffered returns the next n bytes of in, which has them already.
+func (t *tokenizer) buffered(n int) []byte {
+	b, _ := t.in.Peek(n)
+	return b
+}
+
+func (t *tokenizer) discard(n int) {
+	t.lines += bytes.Count(t.buffered(n), []byte{'\n'})
+	_, _ = t.in.Discard(n) // buffered, so it cannot fail
+}
+
+// line returns the line on which the last token ended.
+func (t *tokenizer) line() int {
+	return 1 + t.lines + bytes.Count(t.buffered(t.used), []byte{'\n'})
+}
+
+// shorten consumes the token that fills the window and returns its start.
+func (t *tokenizer) shorten() (kind uint8, token []byte, err error) {
+	switch start := t.buffered(len(cdataOpen)); {
+	case start[0] != '<':
+		token, err = t.until(nil, "<")
+		return gosax.EventText, token, err
+	case string(start) == cdataOpen:
+		token, err = t.through(nil, cdataClose)
+		return gosax.EventCData, token, err
+	case bytes.HasPrefix(start, []byte("<!--")):
+		token, err = t.through(nil, "-->")
+		return gosax.EventComment, token, err
+	case bytes.ContainsAny(start[1:2], "!?/"):
+		return 0, nil, fmt.Errorf("markup is longer than the limit of %d KiB", window>>10)
+	}
+	token, err = t.shortenTag()
+	return gosax.EventStart, token, err
+}
+
+func (t *tokenizer) shortenTag() (tag []byte, err error) {
+	for len(tag) < maxTag {
+		next, err := t.in.Peek(1)
+		if err != nil {
+			return nil, err
+		}
+		c := next[0]
+		tag = append(tag, c)
+		t.discard(1)
+		switch c {
+		case '>':
+			return tag, nil
+		case '"', '\'':
+			if tag, err = t.through(tag, string(c)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return nil, fmt.Errorf("a tag is longer than the limit of %d MiB", maxTag>>20)
+}
+
+// until consumes the input before end, and appends the start of it to dst.
+func (t *tokenizer) until(dst []byte, end string) ([]byte, error) {
+	limit := len(dst) + keep
+	for {
+		if _, err := t.in.Peek(len(end)); err != nil {
+			return nil, err
+		}
+		ahead := t.buffered(t.in.Buffered())
+		n := bytes.Index(ahead, []byte(end))
+		found := n >= 0
+		if !found {
+			n = len(ahead) - len(end) + 1
+		}
+		dst = append(dst, ahead[:min(n, limit-len(dst))]...)
+		t.discard(n)
+		if found {
+			return dst, nil
+		}
+	}
+}
+
+// through is like until, and takes end too.
+func (t *tokenizer) through(dst []byte, end string) ([]byte, error) {
+	dst, err := t.until(dst, end)
+	if err != nil {
+		return nil, err
+	}
+	t.discard(len(end))
+	return append(dst, end...), nil
+}
