@@ -1,0 +1,50 @@
+package readtext
+
+import (
+	"fmt"
+	"testing"
+	"time"
+)
+
+func TestSeconds(t *testing.T) {
+	for text, ms := range map[string]time.Duration{
+		"0.5": 500, "0,5": 500, "1,234.5": 1_234_500, "1.234,5": 1_234_500, "1\u202f234,5": 1_234_500, "1,000,000": 1e9,
+		"1.5E-2": 15, "12ms": 12, " 2 ": 2000, "": 0, "-1": 0, "NaN": 0, "1e300": 0, "soon": 0,
+	} {
+		if got := Seconds([]byte(text)); got != ms*time.Millisecond {
+			t.Errorf("Seconds(%q) = %v, want %v", text, got, ms*time.Millisecond)
+		}
+	}
+}
+
+func check(t *testing.T, f func(string) string, cases map[string]string) {
+	t.Helper()
+	for text, want := range cases {
+		if got := f(text); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestClean(t *testing.T) {
+	check(t, Clean, map[string]string{
+		"\x1b[1;31mred\x1b[0m": "red", "#x1B[31m#1": "#1", "a\r\n\tb\x00": "a\n\tb", "é\xff": "é\ufffd",
+	})
+}
+
+func TestMaskAddresses(t *testing.T) {
+	check(t, MaskAddresses, map[string]string{
+		"[1] Config@6d06d69c": "[1] Config@…", "<Cart at 0x7f3a5c2e1d90>": "<Cart at 0x…>",
+		"ann@facade.example": "ann@facade.example", "reads at 0x10": "reads at 0x10",
+	})
+}
+
+func TestLocate(t *testing.T) {
+	check(t, func(trace string) string { return fmt.Sprintln(Locate(trace)) }, map[string]string{
+		"\tat org.junit.Assert.fail(Assert.java:89)\n\tat shop.CartTest.add(CartTest.java:12)": "CartTest.java 12\n",
+		"File \"a.py\", line 3, in f\nFile \"b.py\", line 7, in g":                             "b.py 7\n",
+		"at f (/node_modules/x.js:1:2)\nat file:///src/a.mjs:4:9":                              "/src/a.mjs 4\n",
+		`at Cart.Add() in C:\src\Cart.cs:line 8`:                                               `C:\src\Cart.cs 8` + "\n",
+		"dial db.example.com:5432: refused":                                                    " 0\n",
+	})
+}
