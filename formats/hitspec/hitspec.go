@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -78,7 +80,7 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 		return nil, fmt.Errorf("the summary counts %v failed tests, but %d are listed", failed, red)
 	}
 	// A value captured by one test may turn up in the message of any other.
-	mask := p.secrets.masker()
+	mask := jsonscan.Masker(slices.Collect(maps.Keys(p.secrets)))
 	for i := range run.Results {
 		if res := &run.Results[i]; res.Message != "" {
 			res.Message = failtext.Clip(mask.Replace(res.Message), failtext.MaxMessage)

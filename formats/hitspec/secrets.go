@@ -2,10 +2,7 @@ package hitspec
 
 import (
 	"bytes"
-	"cmp"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -22,16 +19,6 @@ func (s secrets) add(value string) {
 			s[v] = struct{}{}
 		}
 	}
-}
-
-// masker replaces each secret, preferring the longest.
-func (s secrets) masker() *strings.Replacer {
-	longestFirst := func(a, b string) int { return cmp.Compare(len(b), len(a)) }
-	pairs := make([]string, 0, 2*len(s))
-	for _, value := range slices.SortedFunc(maps.Keys(s), longestFirst) {
-		pairs = append(pairs, value, "***")
-	}
-	return strings.NewReplacer(pairs...)
 }
 
 func isMediaHeader(name []byte) bool {

@@ -1,0 +1,186 @@
+package allure
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/collate"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/jsonscan"
+)
+
+// parser reads one file after another with the same buffers.
+type parser struct {
+	jsonscan.Scanner
+	collator *collate.Collator
+	labels   []testdelta.Label
+	params   []parameter
+}
+
+func (p *parser) parse(r io.Reader) (*attempt, error) {
+	var (
+		a                          = &attempt{start: math.Inf(1)}
+		name, fullName, testCaseID string
+		stop                       float64
+		hasStatus                  bool
+	)
+	p.Reset(r)
+	p.labels, p.params = p.labels[:0], p.params[:0]
+	for key := range p.Object() {
+		switch string(key) {
+		case "uuid":
+			a.uuid = p.text()
+		case "name":
+			name = p.text()
+		case "fullName":
+			fullName = p.text()
+		case "testCaseId":
+			testCaseID = p.text()
+		case "status":
+			hasStatus = true
+			if p.IsString() {
+				_ = a.Status.UnmarshalText(p.Bytes()) // any other word is Unknown
+			}
+		case "statusDetails":
+			p.details(&a.Result)
+		case "start":
+			a.start = cmp.Or(p.Float(), a.start)
+		case "stop":
+			stop = p.Float()
+		case "labels":
+			p.readLabels()
+		case "parameters":
+			p.readParameters()
+		}
+	}
+	if err := p.End(); err != nil {
+		return nil, err
+	}
+	title := cmp.Or(fullName, name, testCaseID, a.uuid)
+	if title == "" && !hasStatus {
+		return nil, errors.New("not an Allure result: it has no name and no status")
+	}
+	a.Duration = jsonscan.Duration(stop-a.start, time.Millisecond)
+	if len(p.labels) > 0 {
+		a.Labels = slices.Clone(p.labels)
+	}
+	a.Name = cmp.Or(title, "(unnamed)")
+	if fullName != "" {
+		a.Suite, a.Name = SplitName(fullName)
+	}
+	mask(&a.Result, p.params)
+	params := p.identifying(p.params)
+	a.Key = historyID(cmp.Or(allureID(p.labels), testCaseID, fullName), params)
+	a.Name = withParameters(a.Name, params)
+	describe(&a.Result)
+	return a, nil
+}
+
+// text reads a string. Like Allure, it takes any other value for a missing one.
+func (p *parser) text() string {
+	if !p.IsString() {
+		return ""
+	}
+	return p.Text()
+}
+
+func (p *parser) details(res *testdelta.Result) {
+	for key := range p.Object() {
+		switch string(key) {
+		case "message":
+			res.Message = p.text()
+		case "trace":
+			res.Trace = p.text()
+		case "known", "muted":
+			res.Muted = p.Bool() || res.Muted
+		case "flaky":
+			res.Flaky = p.Bool()
+		}
+	}
+}
+
+func (p *parser) readLabels() {
+	for range p.Array() {
+		var l testdelta.Label
+		for key := range p.Object() {
+			field := &l.Name
+			if string(key) == "value" {
+				field = &l.Value
+			} else if string(key) != "name" {
+				continue
+			}
+			if p.IsString() {
+				*field = p.Shared()
+			}
+		}
+		if l.Name != "" && l.Name != "host" && l.Name != "thread" {
+			p.labels = append(p.labels, l)
+		}
+	}
+}
+
+func (p *parser) readParameters() {
+	for range p.Array() {
+		q := parameter{value: noValue}
+		for key := range p.Object() {
+			switch string(key) {
+			case "name":
+				q.name = p.text()
+			case "value":
+				if p.IsString() {
+					q.value = p.Text()
+				}
+			case "excluded":
+				q.excluded = p.Bool()
+			case "mode":
+				mode := p.Bytes()
+				q.secret = bytes.EqualFold(mode, []byte("masked")) || bytes.EqualFold(mode, []byte("hidden"))
+			}
+		}
+		p.params = append(p.params, q)
+	}
+}
+
+// minSecret is the length below which a value is too common to be masked.
+const minSecret = 4
+
+// mask hides the values of masked and hidden parameters wherever res repeats them.
+func mask(res *testdelta.Result, params []parameter) {
+	var values []string
+	for _, q := range params {
+		// Some adapters store a string with its quotes.
+		if value := strings.Trim(q.value, `"'`); q.secret && len(value) >= minSecret {
+			values = append(values, value)
+		}
+	}
+	if values == nil {
+		return
+	}
+	masker := jsonscan.Masker(values)
+	res.Name, res.Message, res.Trace = masker.Replace(res.Name), masker.Replace(res.Message), masker.Replace(res.Trace)
+	for i, l := range res.Labels {
+		res.Labels[i].Value = masker.Replace(l.Value)
+	}
+	for i, q := range params {
+		params[i].shown = masker.Replace(q.value)
+	}
+}
+
+// describe bounds the failure text.
+func describe(res *testdelta.Result) {
+	if res.Status == testdelta.Passed {
+		res.Message, res.Trace = "", ""
+		return
+	}
+	message, trace := strings.TrimSpace(res.Message), strings.TrimSpace(res.Trace)
+	res.Message = failtext.Clip(cmp.Or(message, failtext.Excerpt(trace)), failtext.MaxMessage)
+	res.Trace = failtext.Clip(trace, failtext.MaxTrace)
+}
