@@ -31,16 +31,17 @@ func (f file) String() string {
 // finder lists each file once, however many paths and links lead to it.
 type finder struct {
 	files   []file
-	index   map[string]int  // into files, by real path
-	folders map[string]bool // by real path
-	matched bool            // the current path led to a file
+	index   map[string]int    // into files, by real path
+	folders map[string]bool   // by real path
+	parents map[string]string // the real path of each folder that a path ended in
+	matched bool              // the current path led to a file
 }
 
 func find(ctx context.Context, paths []string) ([]file, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no report was named")
 	}
-	f := finder{index: map[string]int{}}
+	f := finder{index: map[string]int{}, parents: map[string]string{}}
 	for _, path := range paths {
 		f.matched, f.folders = false, map[string]bool{}
 		if err := f.expand(ctx, path); err != nil {
@@ -75,6 +76,10 @@ func (f *finder) expand(ctx context.Context, path string) error {
 }
 
 func (f *finder) visit(ctx context.Context, at file) error {
+	if resolved, ok := f.plainFile(at.path); ok {
+		f.add(at, resolved)
+		return nil
+	}
 	info, err := os.Stat(at.path)
 	if err != nil {
 		if !at.named && errors.Is(err, fs.ErrNotExist) && !isXML(at.path) {
@@ -88,10 +93,7 @@ func (f *finder) visit(ctx context.Context, at file) error {
 		}
 		return nil
 	}
-	resolved, err := filepath.Abs(at.path)
-	if err == nil {
-		resolved, err = filepath.EvalSymlinks(resolved)
-	}
+	resolved, err := realPath(at.path)
 	if err != nil {
 		return fmt.Errorf("%s: %w", at, cause(err))
 	}
@@ -100,6 +102,27 @@ func (f *finder) visit(ctx context.Context, at file) error {
 	}
 	f.add(at, resolved)
 	return nil
+}
+
+// plainFile returns the real path of a regular file that is no link. It resolves
+// a folder once, since a glob may match thousands of files in it.
+func (f *finder) plainFile(path string) (resolved string, ok bool) {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return "", false
+	}
+	folder, name := filepath.Split(path)
+	if f.parents[folder] == "" {
+		f.parents[folder], _ = realPath(folder + ".") // on an error, the caller meets it too
+	}
+	return filepath.Join(f.parents[folder], name), f.parents[folder] != ""
+}
+
+func realPath(path string) (string, error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(abs)
 }
 
 // walk adds what a folder holds, at no system call for a plain file.

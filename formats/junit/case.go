@@ -177,7 +177,7 @@ func (c *testCase) madeUp(suite string) bool {
 		c.name == "[build failed]", c.name == "[setup failed]",
 		message == "collection failure", c.class == "pytest" && c.name == "internal", // pytest
 		strings.HasSuffix(c.class, "loader._FailedTest"), // unittest
-		strings.HasPrefix(c.name, "setUpClass"), strings.HasPrefix(c.name, "setUpModule"),
+		strings.HasPrefix(c.name+" ", "setUpClass "), strings.HasPrefix(c.name+" ", "setUpModule "),
 		strings.Contains(c.name, `"before all" hook`), // Mocha
 		c.class == "Test suite failed to run":         // Jest
 		return true

@@ -39,6 +39,13 @@ func TestMaskAddresses(t *testing.T) {
 	})
 }
 
+func TestGist(t *testing.T) {
+	check(t, func(trace string) string { return Gist(trace, 2) }, map[string]string{
+		"=== RUN   T\n\n  a\n\tat b.C(C.java:1)\nd\ne":                   "a\nd",
+		"panic: a\n\ngoroutine 5 [running]:\nb()\n\tb.go:1 +0x1\n\nleak": "panic: a\nleak",
+	})
+}
+
 func TestLocate(t *testing.T) {
 	check(t, func(trace string) string { return fmt.Sprintln(Locate(trace)) }, map[string]string{
 		"\tat org.junit.Assert.fail(Assert.java:89)\n\tat shop.CartTest.add(CartTest.java:12)": "CartTest.java 12\n",

@@ -10,13 +10,15 @@ import (
 // blank lines, stack frames or the Go runner's progress lines.
 func Gist(trace string, limit int) string {
 	var kept []string
+	inStack := false // of a goroutine, which a blank line ends
 	for line := range strings.Lines(trace) {
-		text := strings.TrimSpace(line)
-		if len(kept) == limit || strings.HasPrefix(text, "goroutine ") && strings.HasSuffix(text, "]:") {
+		if len(kept) == limit {
 			break
 		}
+		text := strings.TrimSpace(line)
+		inStack = inStack && text != "" || strings.HasPrefix(text, "goroutine ") && strings.HasSuffix(text, "]:")
 		indented := line[0] == ' ' || line[0] == '\t'
-		if text != "" && !progress(text) && (!indented || !frame(text)) {
+		if text != "" && !inStack && !progress(text) && (!indented || !frame(text)) {
 			kept = append(kept, text)
 		}
 	}
@@ -103,7 +105,7 @@ func sourceFile(name string) bool {
 func library(frame string) bool {
 	return hasPrefix(frame, "at org.junit.", "at junit.", "at org.opentest4j.", "at org.testng.", "at org.assertj.",
 		"at org.hamcrest.", "at org.scalatest.", "at java.", "at jdk.", "at sun.", "at kotlin.", "at scala.") ||
-		slices.ContainsFunc([]string{"node_modules", "site-packages", "/lib/python", "/vendor/", "/gems/", "/src/testing/", "/src/runtime/"},
+		slices.ContainsFunc([]string{"node_modules", "site-packages", "/lib/python", "/importlib/", "/vendor/", "/gems/", "/go/src/testing/", "/go/src/runtime/", "/go/src/time/"},
 			func(dir string) bool { return strings.Contains(frame, dir) })
 }
 
