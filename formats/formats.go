@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats/allure"
 	"github.com/testdelta/testdelta/formats/gotest"
 	"github.com/testdelta/testdelta/formats/hitspec"
 	"github.com/testdelta/testdelta/formats/junit"
@@ -47,5 +48,5 @@ var ErrNoTests = errors.New("no tests")
 
 // Builtin returns the formats that every [Loader] knows, in the order it tries them.
 func Builtin() []Format {
-	return []Format{junit.Format{}, gotest.Format{}, hitspec.Format{}}
+	return []Format{junit.Format{}, gotest.Format{}, hitspec.Format{}, allure.Format{}}
 }
