@@ -48,5 +48,5 @@ var ErrNoTests = errors.New("no tests")
 
 // Builtin returns the formats that every [Loader] knows, in the order it tries them.
 func Builtin() []Format {
-	return []Format{junit.Format{}, gotest.Format{}, hitspec.Format{}, allure.Format{}}
+	return []Format{junit.Format{}, gotest.Format{}, allure.Format{}, hitspec.Format{}}
 }
