@@ -79,12 +79,13 @@ func TestSplitName(t *testing.T) {
 
 func TestDetails(t *testing.T) {
 	got := collect(t, `{"name": "login", "status": "FAILED",
-		"statusDetails": {"message": "hunter22 refused", "trace": "in login(hunter22)", "known": true, "muted": false, "flaky": true},
+		"statusDetails": {"message": "\u001b[31mhunter22 refused", "trace": "at login(hunter22) (auth.js:7:1)", "known": true, "muted": false, "flaky": true},
 		"labels": [{"name": "host", "value": "h"}, {"name": "thread", "value": "1"}, {"name": "owner", "value": "shop"}],
 		"parameters": [{"name": "password", "value": "'hunter22'", "mode": "masked"}, {"name": "url", "value": "/?p=hunter22"}]}`)
 	want := []testdelta.Result{{
 		ID: testdelta.ID{Name: "login [url=/?p=***]"}, Status: testdelta.Failed, Muted: true, Flaky: true,
-		Message: "*** refused", Trace: "in login(***)", Labels: []testdelta.Label{{Name: "owner", Value: "shop"}},
+		Message: "*** refused", Trace: "at login(***) (auth.js:7:1)", File: "auth.js", Line: 7,
+		Labels: []testdelta.Label{{Name: "owner", Value: "shop"}},
 	}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

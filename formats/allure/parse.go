@@ -15,6 +15,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/jsonscan"
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 // parser reads one file after another with the same buffers.
@@ -79,7 +80,7 @@ func (p *parser) parse(r io.Reader) (*attempt, error) {
 	mask(&a.Result, p.params)
 	params := p.identifying(p.params)
 	a.Key = historyID(cmp.Or(allureID(p.labels), testCaseID, fullName), params)
-	a.Name = withParameters(a.Name, params)
+	a.Name = readtext.MaskAddresses(readtext.Clean(withParameters(a.Name, params)))
 	describe(&a.Result)
 	return a, nil
 }
@@ -96,9 +97,9 @@ func (p *parser) details(res *testdelta.Result) {
 	for key := range p.Object() {
 		switch string(key) {
 		case "message":
-			res.Message = p.text()
+			res.Message = readtext.Clean(p.text())
 		case "trace":
-			res.Trace = p.text()
+			res.Trace = readtext.Clean(p.text())
 		case "known", "muted":
 			res.Muted = p.Bool() || res.Muted
 		case "flaky":
@@ -174,13 +175,21 @@ func mask(res *testdelta.Result, params []parameter) {
 	}
 }
 
-// describe bounds the failure text.
+// gistLines is how much of a trace stands in for a missing message.
+const gistLines = 10
+
+// describe bounds the failure text and finds its place.
 func describe(res *testdelta.Result) {
 	if res.Status == testdelta.Passed {
 		res.Message, res.Trace = "", ""
 		return
 	}
 	message, trace := strings.TrimSpace(res.Message), strings.TrimSpace(res.Trace)
-	res.Message = failtext.Clip(cmp.Or(message, failtext.Excerpt(trace)), failtext.MaxMessage)
+	if message == "" {
+		message = readtext.Gist(trace, gistLines)
+	}
+	file, line := readtext.Locate(trace)
+	res.File, res.Line = strings.Clone(file), line
+	res.Message = failtext.Clip(message, failtext.MaxMessage)
 	res.Trace = failtext.Clip(trace, failtext.MaxTrace)
 }

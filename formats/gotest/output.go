@@ -9,6 +9,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 // indent is what package testing puts before the lines of t.Log and t.Error.
@@ -72,7 +73,7 @@ func (o *output) reported() string {
 
 // describe fills in the text and place of a test that failed or was skipped.
 func (o *output) describe(res *testdelta.Result) {
-	all := o.log() + string(o.panic)
+	all := gluedEntry.ReplaceAllString(o.log()+string(o.panic), "$1\n$2")
 	var entries []string // one for each call of t.Log, t.Error and the like
 	var entry strings.Builder
 	inEntry, stray := false, false
@@ -113,10 +114,11 @@ func disown(res *testdelta.Result, message, trace string) {
 	res.Trace = failtext.Clip(clean(trace), failtext.MaxTrace)
 }
 
-func clean(text string) string { return strings.TrimSpace(text) }
+func clean(text string) string { return strings.TrimSpace(readtext.Clean(text)) }
 
 var (
 	positionPrefix = regexp.MustCompile(`^(\S+\.go):(\d+):(?:\d+:)?`)
+	gluedEntry     = regexp.MustCompile(`(\S)( {4}\S+\.go:\d+: )`) // after output with no line end
 	goroutineDump  = regexp.MustCompile(`(?m)^(?:goroutine \d+ .*\]:|runtime stack:)$`)
 	address        = regexp.MustCompile(`\b0x[0-9a-f]+\b`)
 	runningTime    = regexp.MustCompile(`(?m)^(\t\t\S+) \([\dhms.]+\)$`)

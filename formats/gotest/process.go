@@ -22,7 +22,8 @@ type process struct {
 	crash   *output // where the last panic went
 	spare   *output // of a test that passed, for the next to use
 
-	summed          bool // the binary lived to print PASS or FAIL
+	crashedIn       string // the test that the last panic was printed under
+	summed          bool   // the binary lived to print PASS or FAIL
 	cached, unbuilt bool
 }
 
@@ -96,7 +97,7 @@ func (p *process) write(t *test, e *event) {
 		out = t.out
 	}
 	if out.write(e.output) {
-		p.crash = out
+		p.crash, p.crashedIn = out, e.test
 	}
 }
 
@@ -129,7 +130,7 @@ func (p *process) results(end *event) []testdelta.Result {
 		}
 		switch {
 		case t.status == testdelta.Passed:
-		case t.status == testdelta.Failed && t.out == p.crash && !p.summed:
+		case t.status == testdelta.Failed && p.panicked(t):
 			p.crashed(&res, t.out, "")
 		case t.status != testdelta.Unknown:
 			t.out.describe(&res)
@@ -160,6 +161,16 @@ func (p *process) results(end *event) []testdelta.Result {
 		return results
 	}
 	return append(results, res)
+}
+
+// panicked reports whether a failed test brought the process down. The panic of
+// a subtest is printed under its root, and leaves the subtest without a word.
+func (p *process) panicked(t *test) bool {
+	if p.summed || p.crash == nil {
+		return false
+	}
+	last := p.tests[len(p.tests)-1].name
+	return t.out == p.crash || strings.HasPrefix(last+"/", t.name+"/") && strings.HasPrefix(t.name, p.crashedIn+"/") && t.out.log() == ""
 }
 
 // crashed fills in res for a test, or with no output of its own for the

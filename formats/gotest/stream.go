@@ -9,6 +9,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 // stream routes events to their packages and keeps what the compiler said.
@@ -97,6 +98,9 @@ func (s *stream) finish() []testdelta.Result {
 		p := s.packages[name]
 		if p.unbuilt != "" {
 			p.results = append(p.results, s.buildFailure(p))
+		}
+		for i := range p.results {
+			p.results[i].Name = readtext.MaskAddresses(p.results[i].Name)
 		}
 		parts = append(parts, p.results)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/jsonscan"
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 // Format is hitspec's JSON report.
@@ -83,7 +84,7 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 	mask := jsonscan.Masker(slices.Collect(maps.Keys(p.secrets)))
 	for i := range run.Results {
 		if res := &run.Results[i]; res.Message != "" {
-			res.Message = failtext.Clip(mask.Replace(res.Message), failtext.MaxMessage)
+			res.Message = failtext.Clip(mask.Replace(readtext.Clean(res.Message)), failtext.MaxMessage)
 		}
 	}
 	return &run, nil
@@ -104,7 +105,7 @@ func (p *parser) test() testdelta.Result {
 	for key := range p.Object() {
 		switch string(key) {
 		case "name":
-			res.Name = p.Text()
+			res.Name = readtext.MaskAddresses(p.Text())
 		case "file":
 			res.File = p.Shared()
 			res.Suite = res.File
