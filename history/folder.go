@@ -1,0 +1,78 @@
+package history
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// Folder is a [Store] in the folder of that path, which is made when it is
+// first written to. Files in it that are not a history's are left alone.
+type Folder string
+
+// List implements [Store].
+func (f Folder) List(context.Context) ([]string, error) { return f.list(-1) }
+
+func (f Folder) list(most int) ([]string, error) {
+	dir, err := os.Open(string(f))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	names, err := dir.Readdirnames(most)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return names, errors.Join(err, dir.Close())
+}
+
+// Get implements [Store].
+func (f Folder) Get(_ context.Context, name string) ([]byte, error) {
+	return os.ReadFile(filepath.Join(string(f), name))
+}
+
+// Put implements [Store].
+func (f Folder) Put(_ context.Context, name string, data []byte) error {
+	if err := os.MkdirAll(string(f), 0o777); err != nil {
+		return err
+	}
+	// A folder that holds other files is the user's, and so is its place in git.
+	if names, err := f.list(1); err != nil {
+		return err
+	} else if len(names) == 0 {
+		if err := f.write(".gitignore", []byte("*\n")); err != nil {
+			return err
+		}
+	}
+	return f.write(name, data)
+}
+
+func (f Folder) write(name string, data []byte) error {
+	path := filepath.Join(string(f), name)
+	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+		return err
+	}
+	// The temporary file was private, but CI steps often run as different users.
+	return unlessMissing(os.Chmod(path, 0o644))
+}
+
+// Delete implements [Store].
+func (f Folder) Delete(_ context.Context, name string) error {
+	return unlessMissing(os.Remove(filepath.Join(string(f), name)))
+}
+
+func (f Folder) String() string { return string(f) }
+
+func unlessMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,236 @@
+package history
+
+import (
+	"context"
+	"slices"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/history/internal/part"
+)
+
+const (
+	// recentRuns are always read, for trends and for each test's usual duration.
+	recentRuns = 24
+	// window is how many executions of a red test are read, however many runs that takes.
+	window = 200
+)
+
+// A wish is how much more of one test's history is wanted: a number of
+// significant samples, or anySample.
+type wish int32
+
+// anySample is the wish of a skipped test, which only needs to know that it is not new.
+const anySample wish = -1
+
+// gatherer builds the Past of one run from earlier runs, newest first. It reads
+// no further than some test's wish reaches, and passes over unopened any part
+// whose slots it has seen and has no more use for.
+type gatherer struct {
+	*History
+	past    testdelta.Past
+	tests   map[testdelta.ID]int32 // the number of each of the run's tests
+	records []testdelta.Record
+	wishes  []wish
+	wishing int // the number of wishes that are not yet met
+
+	seatings map[string]*seating // by partName.slots
+	shared   map[string][]seat   // the seats of each roster
+	touched  []int32             // the tests of the run being added
+	depth    int                 // the number of runs in the line
+}
+
+// seat ties a slot to a test of the run.
+type seat struct{ slot, test int32 }
+
+// seating is the seats of the parts that have the same slots.
+type seating struct {
+	slots  int
+	wished []seat // of tests whose wishes were open when last looked at
+}
+
+// gather returns the past that a line of earlier runs, newest first, gives a run.
+func (h *History) gather(ctx context.Context, run *testdelta.Run, line index) (testdelta.Past, error) {
+	if len(line) == 0 {
+		return testdelta.Past{}, nil
+	}
+	g := newGatherer(h, run)
+	g.depth = len(line)
+	spoiled := 0
+	for next, size := 0, recentRuns; next < len(line); size = batch {
+		var entries []entry
+		var backs []int
+		for ; next < len(line) && len(entries) < size; next++ {
+			if next < recentRuns+spoiled || g.wants(line[next]) {
+				entries, backs = append(entries, line[next]), append(backs, next+1)
+			}
+		}
+		runs, err := h.open(ctx, entries)
+		if err != nil {
+			return testdelta.Past{}, err
+		}
+		for i, s := range runs {
+			if s.spoiled {
+				spoiled++
+			} else if err := g.add(ctx, s, backs[i]-spoiled); err != nil {
+				return testdelta.Past{}, err
+			}
+		}
+	}
+	return g.finish(), nil
+}
+
+func newGatherer(h *History, run *testdelta.Run) *gatherer {
+	g := &gatherer{
+		History:  h,
+		tests:    make(map[testdelta.ID]int32, len(run.Results)),
+		wishes:   make([]wish, 0, len(run.Results)),
+		seatings: map[string]*seating{},
+		shared:   map[string][]seat{},
+	}
+	for i := range run.Results {
+		r := &run.Results[i]
+		t, ok := g.tests[r.Identity()]
+		if !ok {
+			t = int32(len(g.wishes))
+			g.tests[r.Identity()], g.wishes = t, append(g.wishes, anySample)
+		}
+		if r.Status.Red() {
+			g.wishes[t] = window
+		} else if r.Status != testdelta.Skipped {
+			g.wishes[t] = max(g.wishes[t], 1)
+		}
+	}
+	g.wishing = len(g.wishes)
+	g.records = make([]testdelta.Record, len(g.wishes))
+	firsts := make([]testdelta.Sample, len(g.wishes))
+	for t := range firsts {
+		g.records[t].Samples = firsts[t : t : t+1]
+	}
+	return g
+}
+
+// wants reports whether a run may hold something that is still wanted.
+func (g *gatherer) wants(e entry) bool {
+	if g.past.Full == nil && e[0].kind() != kindPartial {
+		return true
+	}
+	return g.wishing > 0 && slices.ContainsFunc(e, func(n partName) bool {
+		s := g.seatings[n.slots()]
+		return s == nil || len(g.wished(s)) > 0
+	})
+}
+
+// wished returns the seats of tests whose wishes are not yet met.
+func (g *gatherer) wished(s *seating) []seat {
+	s.wished = slices.DeleteFunc(s.wished, func(at seat) bool { return g.wishes[at.test] == 0 })
+	return s.wished
+}
+
+func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
+	run := &testdelta.Earlier{Info: s.Info, Counts: s.Counts, Back: back}
+	g.past.Runs = append(g.past.Runs, run)
+	if g.past.Baseline == nil || g.past.Full == nil && s.Whole() {
+		unfolded, err := g.unfold(ctx, s.Info, s.current)
+		if err != nil {
+			return err
+		}
+		if g.past.Baseline == nil {
+			g.past.Baseline = unfolded
+		}
+		if s.Whole() {
+			g.past.Full = unfolded
+		}
+	}
+	if g.wishing == 0 {
+		return nil
+	}
+	g.touched = g.touched[:0]
+	for _, p := range s.current {
+		seats, err := g.seating(ctx, p)
+		if err != nil {
+			return err
+		}
+		for _, at := range g.wished(seats) {
+			if part.Mark(p.Marks[at.slot]) != part.Absent {
+				var r testdelta.Result
+				p.Outcome(int(at.slot), &r)
+				g.sample(at.test, run).Add(&r)
+			}
+		}
+	}
+	for _, t := range g.touched {
+		g.count(t)
+	}
+	return nil
+}
+
+// sample returns a test's sample of a run, which it starts if need be.
+func (g *gatherer) sample(t int32, run *testdelta.Earlier) *testdelta.Sample {
+	samples := &g.records[t].Samples
+	if n := len(*samples); n == 0 || (*samples)[n-1].Run != run {
+		if n == 1 && g.wishes[t] > 1 {
+			*samples = slices.Grow(*samples, min(int(g.wishes[t]), g.depth))
+		}
+		*samples = append(*samples, testdelta.Sample{Run: run})
+		g.touched = append(g.touched, t)
+	}
+	return &(*samples)[len(*samples)-1]
+}
+
+// count sets a test's newest sample against its wish.
+func (g *gatherer) count(t int32) {
+	record, w := &g.records[t], &g.wishes[t]
+	n := len(record.Samples)
+	switch last := &record.Samples[n-1]; {
+	case *w == anySample:
+		*w = 0
+	case n == 1 && *w == 1 && last.Status.Red():
+		*w = recentRuns - 1 // just fixed: show how long it was red
+	case last.Status.Significant():
+		*w--
+	case n > recentRuns:
+		record.Samples = record.Samples[:n-1] // years of skips say no more than weeks
+	}
+	if *w == 0 {
+		g.wishing--
+	}
+}
+
+// seating finds the run's tests among a part's slots.
+func (g *gatherer) seating(ctx context.Context, p *piece) (*seating, error) {
+	if s := g.seatings[p.name.slots()]; s != nil && s.slots == len(p.Marks) {
+		return s, nil
+	}
+	names, err := g.slots(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	shared, ok := g.shared[p.Roster]
+	if !ok {
+		shared = g.seat(nil, names.shared, 0)
+	}
+	shared = g.wished(&seating{wished: shared})
+	g.shared[p.Roster] = shared
+	s := &seating{len(p.Marks), g.seat(slices.Clone(shared), names.extras, len(names.shared))}
+	g.seatings[p.name.slots()] = s
+	return s, nil
+}
+
+func (g *gatherer) seat(seats []seat, entries []part.Entry, firstSlot int) []seat {
+	for i := range entries {
+		if t, ok := g.tests[entries[i].Identity()]; ok {
+			seats = append(seats, seat{int32(firstSlot + i), t})
+		}
+	}
+	return seats
+}
+
+func (g *gatherer) finish() testdelta.Past {
+	g.past.Tests = make(map[testdelta.ID]*testdelta.Record, len(g.tests))
+	for id, t := range g.tests {
+		if len(g.records[t].Samples) > 0 {
+			g.past.Tests[id] = &g.records[t]
+		}
+	}
+	return g.past
+}

@@ -1,0 +1,90 @@
+package part
+
+import (
+	"encoding/binary"
+	"time"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
+)
+
+// Mark is a slot's byte: a status in its low three bits, and flags.
+type Mark byte
+
+// Absent marks a slot of a shared roster whose test was not in the run.
+const Absent Mark = 7
+
+const (
+	markCached = 8 << iota
+	markOwnerless
+	markMuted
+	markFlaky
+	markDetail
+)
+
+// Status returns the status of a slot that is not Absent.
+func (m Mark) Status() testdelta.Status { return testdelta.Status(m & 7) }
+
+// Cached reports whether the runner replayed the result.
+func (m Mark) Cached() bool { return m&markCached != 0 }
+
+func markOf(r *testdelta.Result) Mark {
+	if r == nil {
+		return Absent
+	}
+	return Mark(int(storable(r.Status)) | flag(r.Cached, markCached) | flag(r.Ownerless, markOwnerless) |
+		flag(r.Muted, markMuted) | flag(r.Flaky, markFlaky) | flag(r.Status.Red() || len(r.Retries) > 0, markDetail))
+}
+
+func storable(s testdelta.Status) testdelta.Status {
+	if s > testdelta.Broken {
+		return testdelta.Unknown
+	}
+	return s
+}
+
+// appendDetail writes what is kept of a result that is red or was retried.
+func appendDetail(b []byte, r *testdelta.Result) []byte {
+	message := ""
+	switch {
+	case r.Status.Red() && r.Ownerless:
+		message = failtext.Clip(r.Message, failtext.MaxOwnerless)
+	case r.Status.Red():
+		message = failtext.Excerpt(r.Message)
+	}
+	b = appendInt(appendText(appendText(b, message), r.File), r.Line)
+	b = appendInt(b, len(r.Retries))
+	for _, a := range r.Retries {
+		b = appendText(appendDuration(appendInt(b, int(storable(a.Status))), a.Duration), failtext.Excerpt(a.Message))
+	}
+	return b
+}
+
+func readDetail(detail string, r *testdelta.Result) {
+	c := cursor[string]{rest: detail}
+	r.Message, r.File, r.Line = c.text(), c.text(), c.int()
+	for range c.count() {
+		status := storable(testdelta.Status(c.int()))
+		r.Retries = append(r.Retries, testdelta.Attempt{Status: status, Duration: durationOf(c.uint()), Message: c.text()})
+	}
+}
+
+// A duration is stored as a count of one of these units, which its low two bits pick.
+var units = [4]time.Duration{time.Millisecond, 100 * time.Microsecond, 10 * time.Microsecond, time.Microsecond}
+
+// appendDuration keeps whole milliseconds, and three digits below a tenth of a
+// second, so that most durations take two bytes before compression.
+func appendDuration(b []byte, d time.Duration) []byte {
+	d = max(d, 0)
+	u := 0
+	for u < 3 && d < 100*units[u] && d%units[u] != 0 {
+		u++
+	}
+	n := d.Round(units[u]) / units[u]
+	for ; u > 0 && n%10 == 0; u-- { // one value has one code
+		n /= 10
+	}
+	return binary.AppendUvarint(b, uint64(n)<<2|uint64(u))
+}
+
+func durationOf(code uint64) time.Duration { return time.Duration(code>>2) * units[code&3] }

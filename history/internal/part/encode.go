@@ -1,0 +1,94 @@
+package part
+
+import (
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/testdelta/testdelta"
+)
+
+// A part lists tests that its roster lacks by itself, up to this many or this
+// share of the run. Past that, a new roster is cheaper.
+const (
+	fewExtras   = 32
+	extrasShare = 0.03
+)
+
+// Encoded is a run as it is to be stored.
+type Encoded struct {
+	Header
+	Data []byte
+	// RosterData is the file of Header.Roster, if that is not the roster given to Encode.
+	RosterData []byte
+	// Names is equal for parts that have the same slots.
+	Names uint64
+}
+
+// Encode turns a run into a part, which shares the given roster if that fits it.
+func Encode(run *testdelta.Run, roster *Roster) *Encoded {
+	e := &Encoded{Header: Header{Info: run.Info, Counts: run.Counts()}}
+	slots, extras := e.arrange(run.Results, roster)
+	marks := make([]byte, len(slots))
+	var details, durations, record []byte
+	for i, r := range slots {
+		marks[i] = byte(markOf(r))
+		if r == nil {
+			continue
+		}
+		if marks[i]&markDetail != 0 {
+			record = appendDetail(record[:0], r)
+			details = appendText(details, record)
+		}
+		durations = appendDuration(durations, r.Duration)
+	}
+	e.Content = Content(run)
+	names := packEntries(extras)
+	e.Names = xxhash.Sum64String(e.Roster) + xxhash.Sum64(names)
+	b := appendText(append([]byte(partMagic), Version), e.encode())
+	for _, s := range []section{names, pack(marks), pack(details), pack(durations)} {
+		b = appendText(b, s)
+	}
+	e.Data = seal(b)
+	return e
+}
+
+// arrange returns each slot's result, and the entries of the slots that no roster names.
+func (e *Encoded) arrange(results []testdelta.Result, roster *Roster) (slots []*testdelta.Result, extras []Entry) {
+	block := make([]seat, len(results))
+	seats := make([]*seat, len(results))
+	for i := range results {
+		block[i] = seat{entryOf(&results[i]), &results[i]}
+		seats[i] = &block[i]
+	}
+	if n := len(seats); n > fewExtras && roster != nil && len(roster.Entries) <= 2*n {
+		if placed, others := roster.place(seats); len(others) <= max(fewExtras, int(extrasShare*float64(n))) {
+			e.Roster, e.Shared = roster.Hash, len(placed)
+			slots, seats = placed, others
+		}
+	}
+	extras = sortSeats(seats)
+	for _, s := range seats {
+		slots = append(slots, s.result)
+	}
+	if e.Roster == "" && len(extras) > fewExtras {
+		e.RosterData, e.Roster = encodeRoster(extras)
+		e.Shared, extras = len(extras), nil
+	}
+	return slots, extras
+}
+
+// Content returns the [Header.Content] that a run is stored with.
+func Content(run *testdelta.Run) uint64 {
+	b := appendMetrics(appendText(nil, run.Commit), run.Metrics)
+	sum := xxhash.Sum64(b)
+	for i := range run.Results {
+		r := &run.Results[i]
+		mark := markOf(r)
+		b = appendText(appendText(appendText(b[:0], r.Suite), r.Name), r.Key)
+		b = appendDuration(appendInt(b, int(mark)), r.Duration)
+		if mark&markDetail != 0 {
+			b = appendDetail(b, r)
+		}
+		sum += xxhash.Sum64(b)
+	}
+	return sum
+}

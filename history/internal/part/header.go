@@ -1,0 +1,97 @@
+package part
+
+import (
+	"encoding/binary"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/testdelta/testdelta"
+)
+
+// Header is what a part says about itself.
+type Header struct {
+	testdelta.Info
+	Counts testdelta.Counts
+	// Content is a hash of the results and the commit, whatever their order and encoding.
+	Content uint64
+	// Roster is the hash of the roster that names the first Shared slots, if any.
+	Roster string
+	Shared int
+}
+
+// The header's flags.
+const (
+	flagDirty = 1 << iota
+	flagPartial
+	flagImported
+)
+
+func flag(set bool, bit int) int {
+	if set {
+		return bit
+	}
+	return 0
+}
+
+func (h *Header) texts() []*string {
+	return []*string{&h.ID, &h.Env, &h.Commit, &h.Branch, &h.Request, &h.Roster}
+}
+
+func (h *Header) numbers() []*int {
+	c := &h.Counts
+	return []*int{&h.Attempt, &h.Shard.Index, &h.Shard.Total, &h.Shared, &c.Total, &c.Passed, &c.Failed, &c.Broken, &c.Skipped, &c.Unknown}
+}
+
+func (h *Header) encode() []byte {
+	var b []byte
+	for _, s := range h.texts() {
+		b = appendText(b, *s)
+	}
+	for _, n := range h.numbers() {
+		b = appendInt(b, *n)
+	}
+	b = appendInt(b, flag(h.Dirty, flagDirty)|flag(h.Partial, flagPartial)|flag(h.Imported, flagImported))
+	for _, n := range []uint64{uint64(h.Recorded.UnixMicro()), h.Digest, h.Content} {
+		b = binary.AppendUvarint(b, n)
+	}
+	b = appendInt(b, len(h.Parents))
+	for _, parent := range h.Parents {
+		b = appendText(b, parent)
+	}
+	return appendMetrics(b, h.Metrics)
+}
+
+func appendMetrics(b []byte, metrics map[string]float64) []byte {
+	b = appendInt(b, len(metrics))
+	for _, key := range slices.Sorted(maps.Keys(metrics)) {
+		b = binary.AppendUvarint(appendText(b, key), math.Float64bits(metrics[key]))
+	}
+	return b
+}
+
+func (h *Header) decode(text string) error {
+	c := cursor[string]{rest: text}
+	for _, s := range h.texts() {
+		*s = c.text()
+	}
+	for _, n := range h.numbers() {
+		*n = c.int()
+	}
+	flags := c.int()
+	h.Dirty, h.Partial, h.Imported = flags&flagDirty != 0, flags&flagPartial != 0, flags&flagImported != 0
+	h.Recorded = time.UnixMicro(int64(c.uint())).UTC()
+	h.Digest, h.Content = c.uint(), c.uint()
+	for range c.count() {
+		h.Parents = append(h.Parents, c.text())
+	}
+	for range c.count() {
+		if h.Metrics == nil {
+			h.Metrics = map[string]float64{}
+		}
+		key := c.text()
+		h.Metrics[key] = math.Float64frombits(c.uint())
+	}
+	return c.end()
+}

@@ -1,0 +1,168 @@
+package part
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"github.com/testdelta/testdelta"
+)
+
+// Roster is a sorted list of tests. A name that repeats in a run has as many entries.
+type Roster struct {
+	// Hash names a roster that is stored by itself.
+	Hash    string
+	Entries []Entry
+}
+
+// Entry is what seldom changes about a test.
+type Entry struct {
+	testdelta.ID
+	labels string // encoded, since few readers want them
+}
+
+func entryOf(r *testdelta.Result) Entry {
+	var b []byte
+	for _, l := range r.Labels {
+		b = appendText(appendText(b, l.Name), l.Value)
+	}
+	return Entry{r.ID, string(b)}
+}
+
+// Labels returns the test's labels.
+func (e *Entry) Labels() []testdelta.Label {
+	var labels []testdelta.Label
+	for c := (cursor[string]{rest: e.labels}); len(c.rest) > 0; {
+		labels = append(labels, testdelta.Label{Name: c.text(), Value: c.text()})
+	}
+	return labels
+}
+
+func (e *Entry) compare(f *Entry) int {
+	if c := cmp.Compare(e.Suite, f.Suite); c != 0 {
+		return c
+	}
+	if c := cmp.Compare(e.Name, f.Name); c != 0 {
+		return c
+	}
+	return cmp.Or(cmp.Compare(e.Key, f.Key), cmp.Compare(e.labels, f.labels))
+}
+
+// An entry has its suite and its labels only where they differ from the last entry's.
+const (
+	newSuite = 1 << iota
+	newLabels
+)
+
+func packEntries(entries []Entry) section {
+	b := appendInt(nil, len(entries))
+	var last Entry
+	for _, e := range entries {
+		changes := 0
+		if e.Suite != last.Suite {
+			changes |= newSuite
+		}
+		if e.labels != last.labels {
+			changes |= newLabels
+		}
+		b = appendText(appendText(appendInt(b, changes), e.Name), e.Key)
+		if changes&newSuite != 0 {
+			b = appendText(b, e.Suite)
+		}
+		if changes&newLabels != 0 {
+			b = appendText(b, e.labels)
+		}
+		last = e
+	}
+	return pack(b)
+}
+
+func unpackEntries(s section) ([]Entry, error) {
+	text, err := s.text()
+	if err != nil {
+		return nil, err
+	}
+	c := cursor[string]{rest: text}
+	n := c.count()
+	if n > len(text)/3 {
+		return nil, errDamaged
+	}
+	entries := make([]Entry, n)
+	var e Entry
+	for i := range entries {
+		changes := c.int()
+		e.Name, e.Key = c.text(), c.text()
+		if changes&newSuite != 0 {
+			e.Suite = c.text()
+		}
+		if changes&newLabels != 0 {
+			e.labels = c.text()
+		}
+		entries[i] = e
+	}
+	return entries, c.end()
+}
+
+// encodeRoster returns the file of a sorted list of entries, and its hash.
+func encodeRoster(entries []Entry) (data []byte, hash string) {
+	data = seal(append(append([]byte(rosterMagic), Version), packEntries(entries)...))
+	return data, hashOf(data)
+}
+
+func hashOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:16])
+}
+
+// DecodeRoster reads the roster file that is stored under the given hash.
+func DecodeRoster(data []byte, hash string) (*Roster, error) {
+	body, err := unseal(data, rosterMagic)
+	if err != nil {
+		return nil, err
+	}
+	if hashOf(data) != hash {
+		return nil, errDamaged
+	}
+	entries, err := unpackEntries(body)
+	return &Roster{hash, entries}, err
+}
+
+// seat is a result and its entry.
+type seat struct {
+	Entry
+	result *testdelta.Result
+}
+
+func sortSeats(seats []*seat) []Entry {
+	slices.SortFunc(seats, func(a, b *seat) int { return a.compare(&b.Entry) })
+	entries := make([]Entry, len(seats))
+	for i, s := range seats {
+		entries[i] = s.Entry
+	}
+	return entries
+}
+
+// place gives each result that the roster lists its slot, and returns the others.
+func (r *Roster) place(seats []*seat) (slots []*testdelta.Result, others []*seat) {
+	next := make(map[Entry]int, len(r.Entries))
+	for i := range slices.Backward(r.Entries) {
+		next[r.Entries[i]] = i
+	}
+	slots = make([]*testdelta.Result, len(r.Entries))
+	for _, s := range seats {
+		i, ok := next[s.Entry]
+		if ok && slots[i] != nil { // a namesake took the slot
+			i++
+			if ok = i < len(slots) && r.Entries[i] == s.Entry; ok {
+				next[s.Entry] = i
+			}
+		}
+		if ok {
+			slots[i] = s.result
+		} else {
+			others = append(others, s)
+		}
+	}
+	return slots, others
+}

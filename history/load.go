@@ -1,0 +1,110 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/history/internal/part"
+)
+
+// batch is how many runs are held in memory at once by what walks a whole history.
+const batch = 32
+
+// Runs lists the stored runs, oldest first, once for each of their environments.
+func (h *History) Runs(ctx context.Context) ([]Summary, error) {
+	x, err := h.index(ctx)
+	if err != nil {
+		return nil, err
+	}
+	summaries := make([]Summary, 0, len(x))
+	err = h.walk(ctx, x, func(_ entry, s *stored) error {
+		summaries = append(summaries, s.Summary)
+		return nil
+	})
+	return summaries, err
+}
+
+// walk visits runs in the order of their entries.
+func (h *History) walk(ctx context.Context, x index, visit func(entry, *stored) error) error {
+	for some := range slices.Chunk(x, batch) {
+		runs, err := h.open(ctx, some)
+		if err != nil {
+			return err
+		}
+		for i, s := range runs {
+			if err := visit(some[i], s); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Load returns a stored run, once for each of its environments. A run that
+// lacks a shard, or whose parts contradict each other, is an error.
+//
+// Results come back in no set order, and without what a history does not keep:
+// traces, all but the first lines of failures, and the messages and locations
+// of tests that neither failed nor were retried.
+func (h *History) Load(ctx context.Context, id string) ([]*testdelta.Run, error) {
+	x, err := h.index(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tag := longTag(id)
+	var runs []*testdelta.Run
+	err = h.walk(ctx, x.where(func(n partName) bool { return n.run() == tag }), func(_ entry, s *stored) error {
+		if s.Problem != "" {
+			return fmt.Errorf("run %s cannot be judged: %s", describe(&s.Info), s.Problem)
+		}
+		run, err := h.unfold(ctx, s.Info, s.current)
+		runs = append(runs, run)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(runs) == 0 {
+		return nil, fmt.Errorf("history %s has no run %q", h.store, id)
+	}
+	slices.SortFunc(runs, func(a, b *testdelta.Run) int { return cmp.Compare(a.Env, b.Env) })
+	return runs, nil
+}
+
+// unfold returns the run that holds the results of some parts.
+func (h *History) unfold(ctx context.Context, info testdelta.Info, pieces []*piece) (*testdelta.Run, error) {
+	total := 0
+	for _, p := range pieces {
+		total += len(p.Marks)
+	}
+	run := &testdelta.Run{Info: info, Results: make([]testdelta.Result, 0, total)}
+	for _, p := range pieces {
+		names, err := h.slots(ctx, p)
+		if err != nil {
+			return nil, err
+		}
+		durations, err := p.Durations(nil)
+		if err != nil {
+			return nil, h.fault(string(p.name), err)
+		}
+		for i, mark := range p.Marks {
+			if part.Mark(mark) != part.Absent {
+				e := names.at(i)
+				run.Results = append(run.Results, testdelta.Result{ID: e.ID, Duration: durations[i], Labels: e.Labels()})
+				p.Outcome(i, &run.Results[len(run.Results)-1])
+			}
+		}
+	}
+	return run, nil
+}
+
+// describe names one environment of a run in a message.
+func describe(info *testdelta.Info) string {
+	if info.Env == "" {
+		return info.ID
+	}
+	return fmt.Sprintf("%s (%s)", info.ID, info.Env)
+}

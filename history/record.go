@@ -1,0 +1,160 @@
+package history
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/history/internal/part"
+)
+
+// maxShards is what a file's name has room for.
+const maxShards = 0xffff
+
+// Record stores a run, or one shard of it, and reports whether it was new to
+// the history. It fills in the run's ID if that is empty, and sets Recorded.
+//
+// Recording is idempotent. A run without an ID is the latest run if it has that
+// run's Digest and Commit, and otherwise a new one. Other results under an ID,
+// environment, shard and attempt that are already stored are an error.
+func (h *History) Record(ctx context.Context, run *testdelta.Run) (added bool, err error) {
+	kept := *run
+	if err := normalise(&kept); err != nil {
+		return false, err
+	}
+	all, err := h.index(ctx)
+	if err != nil {
+		return false, err
+	}
+	x := all.inEnv(run.Env)
+	if kept.ID, err = h.identify(ctx, x, &kept.Info); err != nil {
+		return false, err
+	}
+	twin, err := h.twin(ctx, x, &kept, run.ID == "")
+	if err != nil {
+		return false, err
+	}
+	if twin != nil {
+		run.ID, run.Recorded = twin.ID, twin.Recorded
+		return false, nil
+	}
+	kept.Recorded = time.Now().UTC().Truncate(time.Microsecond)
+	if n := len(x); n > 0 && !kept.Recorded.After(x[n-1][0].time()) { // clocks differ, and the order must hold
+		kept.Recorded = x[n-1][0].time().Add(time.Microsecond)
+	}
+	if kept.ID == "" {
+		kept.ID = kept.Recorded.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
+	}
+	if err := h.put(ctx, x, &kept); err != nil {
+		return false, err
+	}
+	run.ID, run.Recorded = kept.ID, kept.Recorded
+	return true, nil
+}
+
+// normalise checks a run's key, and gives each key one spelling.
+func normalise(run *testdelta.Run) error {
+	s := run.Shard
+	switch {
+	case s != testdelta.Shard{} && (s.Index < 1 || s.Index > s.Total || s.Total > maxShards):
+		return fmt.Errorf("shard %d/%d is impossible: shards count from 1 to at most %d", s.Index, s.Total, maxShards)
+	case s.Total > 1 && run.ID == "":
+		return errors.New("a shard needs the id of its run: give --run-id")
+	case s.Total <= 1 && len(run.Results) == 0:
+		return errors.New("the run has no tests")
+	case s.Total == 1:
+		run.Shard = testdelta.Shard{}
+	}
+	run.Attempt = max(run.Attempt, 1)
+	return nil
+}
+
+// identify returns the id of a run: its own, or the latest run's if it is that run again.
+func (h *History) identify(ctx context.Context, x index, run *testdelta.Info) (string, error) {
+	if run.ID != "" || run.Digest == 0 || len(x) == 0 {
+		return run.ID, nil
+	}
+	latest, err := h.piece(ctx, x[len(x)-1][0])
+	if err != nil || latest.Digest != run.Digest || latest.Commit != run.Commit || latest.Dirty != run.Dirty {
+		return "", err
+	}
+	return latest.ID, nil
+}
+
+// twin returns the stored part that the run would repeat, if any. Where the run
+// was known by its bytes alone and is now read another way, it becomes a later attempt.
+func (h *History) twin(ctx context.Context, x index, run *testdelta.Run, anonymous bool) (*piece, error) {
+	at := x.find(run.ID)
+	if run.ID == "" || at < 0 {
+		return nil, nil
+	}
+	var rival *piece
+	for _, name := range x[at] {
+		if name.shard() != shardTag(run.Shard) {
+			continue
+		}
+		p, err := h.piece(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		if anonymous {
+			run.Attempt = max(run.Attempt, p.Attempt)
+		}
+		if p.Attempt == run.Attempt {
+			rival = p
+		}
+	}
+	switch {
+	case rival == nil || rival.Content == part.Content(run) && rival.Shard == run.Shard:
+		return rival, nil
+	case anonymous:
+		run.Attempt++
+		return nil, nil
+	}
+	return nil, fmt.Errorf("run %s is already recorded with other results: give each job of a run its own --env or --shard, and a rerun a higher --attempt",
+		describe(&run.Info))
+}
+
+// put writes a run's files, the roster first so that no reader meets a part without it.
+func (h *History) put(ctx context.Context, x index, run *testdelta.Run) error {
+	roster, err := h.likelyRoster(ctx, x, run)
+	if err != nil {
+		return err
+	}
+	e := part.Encode(run, roster)
+	if e.RosterData != nil {
+		if err := h.write(ctx, e.Roster+rosterSuffix, e.RosterData); err != nil {
+			return err
+		}
+	}
+	return h.write(ctx, string(nameOf(e)), e.Data)
+}
+
+func (h *History) write(ctx context.Context, name string, data []byte) error {
+	if err := h.store.Put(ctx, name, data); err != nil {
+		return h.fault(name, err)
+	}
+	return nil
+}
+
+// likelyRoster returns the roster of the latest part of the same shard, if any.
+func (h *History) likelyRoster(ctx context.Context, x index, run *testdelta.Run) (*part.Roster, error) {
+	shard := shardTag(run.Shard)
+	for _, e := range slices.Backward(x) {
+		i := slices.IndexFunc(e, func(n partName) bool { return n.shard() == shard && (run.Partial || n.kind() != kindPartial) })
+		if i < 0 {
+			continue
+		}
+		p, err := h.piece(ctx, e[i])
+		if err != nil || p.Roster == "" {
+			return nil, err
+		}
+		return h.roster(ctx, p.Roster)
+	}
+	return nil, nil
+}
