@@ -1,0 +1,101 @@
+// Command testdelta reads test reports and says what a change broke.
+//
+// It exits with 0 if nothing blocks, 1 if something does, and 2 if it cannot
+// judge. Run "testdelta --help" for the commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/testdelta/testdelta/report"
+)
+
+const (
+	exitPassed      = 0
+	exitBlocked     = 1
+	exitCannotJudge = 2
+)
+
+// errBlocked ends a command that has reported a failing outcome.
+var errBlocked = errors.New("something blocks")
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run carries out a command line and returns its exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := rootCommand()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return exitPassed
+	case errors.Is(err, errBlocked):
+		return exitBlocked
+	default:
+		_ = report.Message(stderr, "testdelta: "+err.Error()) // there is nowhere else to say it
+		return exitCannotJudge
+	}
+}
+
+func rootCommand() *cobra.Command {
+	root := group(&cobra.Command{
+		Use:   "testdelta",
+		Short: "Say what a change broke",
+		Long: `testdelta reads test reports, and tells the failures that a change introduced
+from those it inherited.
+
+A REPORT is a file, a folder, a glob, - for standard input, or run:ID for a run
+in the history. Its format is detected from its content.
+
+Exit status: 0 nothing blocks, 1 something blocks, 2 cannot judge.`,
+		Example: `  testdelta diff main.xml change.xml
+  go test -json ./... | testdelta gate - --record`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}, showCommand(), diffCommand(), recordCommand(), gateCommand(), historyCommand())
+	root.SetFlagErrorFunc(usageError)
+	return root
+}
+
+// group makes cmd a choice of commands. Choosing none is bad usage, so that a
+// script that lost its arguments does not pass.
+func group(cmd *cobra.Command, commands ...*cobra.Command) *cobra.Command {
+	cmd.AddCommand(commands...)
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.SuggestionsMinimumDistance = 2
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			cmd.PrintErrln(cmd.UsageString())
+			return errors.New("name a command")
+		}
+		if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+			return fmt.Errorf("unknown command %q: did you mean %q?", args[0], near[0])
+		}
+		return usageError(cmd, fmt.Errorf("unknown command %q", args[0]))
+	}
+	return cmd
+}
+
+// needs says in the command's own terms what a failed check of its arguments wanted.
+func needs(what string, check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if check(cmd, args) != nil {
+			return usageError(cmd, fmt.Errorf("%s takes %s, and got %d", cmd.Name(), what, len(args)))
+		}
+		return nil
+	}
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
+}

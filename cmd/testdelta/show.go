@@ -1,0 +1,39 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/report"
+)
+
+func showCommand() *cobra.Command {
+	type runs = []*testdelta.Run
+	var (
+		in  input
+		out output[runs]
+	)
+	cmd := &cobra.Command{
+		Use:   "show REPORT...",
+		Short: "Print what was read from reports",
+		Long:  "Print what was read from reports, as one run. Failures do not change the exit status.",
+		Example: `  testdelta show 'build/test-results/**/*.xml'
+  testdelta show run:1042 -o json`,
+		Args: needs("at least one REPORT", cobra.MinimumNArgs(1)),
+		RunE: func(cmd *cobra.Command, reports []string) error {
+			read, err := in.load(cmd.Context(), cmd.InOrStdin(), reports)
+			if err != nil {
+				return err
+			}
+			return out.write(cmd, read)
+		},
+	}
+	in.register(cmd)
+	out.register(cmd,
+		format[runs]{"console", func(opt report.Options, w io.Writer, r runs) error { return opt.RunConsole(w, r...) }},
+		format[runs]{"json", func(opt report.Options, w io.Writer, r runs) error { return opt.RunJSON(w, r...) }},
+	)
+	return cmd
+}

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="shop" tests="8" failures="1" errors="1" time="1.532">
+  <testsuite name="shop.CartTest" tests="4" failures="1" errors="0" time="0.109">
+    <testcase classname="shop.CartTest" name="addsAnItem" time="0.012"/>
+    <testcase classname="shop.CartTest" name="removesAnItem" time="0.009"/>
+    <testcase classname="shop.CartTest" name="checkoutAddsTax" time="0.041"/>
+    <testcase classname="shop.CartTest" name="couponAppliesOnce" time="0.047" file="src/test/java/shop/CartTest.java" line="74">
+      <failure message="expected: &lt;90.00&gt; but was: &lt;81.00&gt;" type="org.opentest4j.AssertionFailedError">org.opentest4j.AssertionFailedError: expected: &lt;90.00&gt; but was: &lt;81.00&gt;
+	at shop.CartTest.couponAppliesOnce(CartTest.java:74)</failure>
+    </testcase>
+  </testsuite>
+  <testsuite name="shop.InvoiceTest" tests="4" failures="0" errors="1" time="1.423">
+    <testcase classname="shop.InvoiceTest" name="numbersAreSequential" time="0.118"/>
+    <testcase classname="shop.InvoiceTest" name="refundIssuesACreditNote" time="0.204"/>
+    <testcase classname="shop.InvoiceTest" name="roundsHalfToEven" time="0.006"/>
+    <testcase classname="shop.InvoiceTest" name="exportsPdf" time="1.095" file="src/test/java/shop/InvoiceTest.java" line="112">
+      <error message="fonts/Inter.ttf (No such file or directory)" type="java.io.FileNotFoundException">java.io.FileNotFoundException: fonts/Inter.ttf (No such file or directory)
+	at shop.InvoiceTest.exportsPdf(InvoiceTest.java:112)</error>
+    </testcase>
+  </testsuite>
+</testsuites>

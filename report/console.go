@@ -1,0 +1,171 @@
+package report
+
+import (
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/words"
+)
+
+// How much the console shows unless [Options.All] is set.
+const (
+	maxDetailed     = 20 // failures in full, in each section
+	maxBrief        = 10 // tests of one line, in each section
+	maxAside        = 5  // the same, where no test is red
+	maxMessageLines = 8
+	maxLineBytes    = 240
+)
+
+// Console writes an outcome for a terminal or a CI log: the verdict, both runs'
+// pass rates, the failures to answer for in full, and the rest in brief.
+func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
+	p, s := opt.printer(w), sectionsOf(o)
+	current, baselines := runsOf(o)
+
+	p.line(headline(o))
+	if tally := s.tally(); tally != "" {
+		p.line(tally)
+	}
+	p.line("")
+	p.rates(current, baselines)
+	p.line("")
+	for _, c := range o.Comparisons {
+		p.line(baselineLine(c, opt.BaselineName))
+	}
+
+	p.section("Introduced", s.introduced, maxDetailed, p.detailed)
+	p.section("Unproven", s.unproven, maxDetailed, p.detailed)
+	p.section("Fixed", s.fixed, maxBrief, p.brief("✓", nothing))
+	p.section("Inherited", s.inherited, maxBrief, p.brief("•", standing))
+	p.section("Flaky", s.flaky, maxBrief, p.brief("~", standing))
+	p.section("Quarantined", s.quarantined, maxBrief, p.brief("•", standing))
+	p.section("Slower", s.slower, maxAside, p.brief("↑", timingChange))
+	p.section("Removed", s.removed, maxAside, p.brief("-", nothing))
+	if opt.All {
+		p.section("Faster", s.faster, maxAside, p.brief("↓", timingChange))
+		p.section("New", s.added, maxAside, p.brief("+", nothing))
+	}
+	for _, v := range s.violations {
+		p.violation(v)
+	}
+	p.notes(current)
+	return p.flush()
+}
+
+// rates sets the runs side by side, without the statuses that neither has.
+func (p printer) rates(current, baselines []*testdelta.Run) {
+	before, now := countsOf(baselines), countsOf(current)
+	row := func(label, before, now string) []string {
+		if len(baselines) == 0 {
+			return []string{label, now}
+		}
+		return []string{label, before, now}
+	}
+	rows := [][]string{row("", "baseline", "current"), row("pass rate", passRate(before), passRate(now))}
+	was := byStatus(before)
+	for i, is := range byStatus(now) {
+		if was[i].n+is.n > 0 {
+			rows = append(rows, row(is.what, strconv.Itoa(was[i].n), strconv.Itoa(is.n)))
+		}
+	}
+	p.table("  ", 1, rows)
+}
+
+func (p printer) section(heading string, tests []*gate.Test, limit int, show func(*gate.Test)) {
+	if len(tests) > 0 {
+		p.line("")
+		p.linef("%s (%d)", heading, len(tests))
+		list(p, tests, limit, show)
+	}
+}
+
+// list shows the first items, and says how many it left out.
+func list[T any](p printer, items []T, limit int, show func(T)) {
+	if p.all {
+		limit = len(items)
+	}
+	for _, item := range items[:min(limit, len(items))] {
+		show(item)
+	}
+	if more := len(items) - limit; more > 0 {
+		p.linef("  … and %d more; --all lists them", more)
+	}
+}
+
+func (p printer) detailed(t *gate.Test) {
+	p.failure(t.Result, t.Env)
+	p.line("    why: " + p.clip(t.Reason))
+}
+
+// failure prints a red result with its message and location.
+func (p printer) failure(r *testdelta.Result, env string) {
+	p.line("  ✗ " + p.clip(title(r.ID, env)))
+	text := r.Message
+	if p.all || strings.TrimSpace(text) == "" {
+		text += "\n" + r.Trace
+	}
+	lines := 0
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		if lines++; p.all || lines <= maxMessageLines {
+			p.line("      " + p.clip(line))
+		}
+	}
+	if more := lines - maxMessageLines; more > 0 && !p.all {
+		p.line("      … " + words.Count(more, "more line"))
+	}
+	if at := location(r); at != "" {
+		p.line("    at " + p.clip(at))
+	}
+}
+
+// brief returns a function that prints a test on one line.
+func (p printer) brief(mark string, remark func(*gate.Test) string) func(*gate.Test) {
+	return func(t *gate.Test) {
+		p.line("  " + mark + " " + join(": ", p.clip(title(t.ID, t.Env)), p.clip(remark(t))))
+	}
+}
+
+func nothing(*gate.Test) string { return "" }
+
+func standing(t *gate.Test) string {
+	if t.Changed {
+		return join("; ", t.Reason, "the message changed to "+strconv.Quote(plain(failtext.Headline(t.Message))))
+	}
+	return t.Reason
+}
+
+func (p printer) violation(v gate.Violation) {
+	kind := "Broken rule"
+	if v.Warning {
+		kind = "Warning from"
+	}
+	p.line("")
+	p.linef("%s %s: %s", kind, v.Rule, v.Message)
+	list(p, v.Tests, maxBrief, p.brief("!", func(t *gate.Test) string {
+		if t.Percent() > 0 && !t.Status.Red() {
+			return timingChange(t)
+		}
+		return t.Status.String()
+	}))
+}
+
+func (p printer) notes(runs []*testdelta.Run) {
+	if notes := notesOf(runs); len(notes) > 0 {
+		p.line("")
+		list(p, notes, maxBrief, func(note string) { p.line("Note: " + note) })
+	}
+}
+
+func (p printer) clip(s string) string {
+	if p.all {
+		return s
+	}
+	return failtext.Clip(plain(s), maxLineBytes)
+}

@@ -1,0 +1,142 @@
+package report
+
+import (
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const bufferSize = 64 << 10
+
+// encoder streams a JSON document by appending to a buffer: reflection would
+// take longer than reading and judging the tests did. The document's members
+// and the items of its lists each get a line.
+type encoder struct {
+	w       io.Writer
+	buf     []byte
+	err     error
+	oneLine bool
+	depth   int
+	empty   bool // nothing was written yet in the innermost object or list
+	inList  bool // the document's current member is a list
+}
+
+// document starts a document, which finish ends.
+func (opt Options) document(w io.Writer) *encoder {
+	return &encoder{w: w, buf: append(make([]byte, 0, 2*bufferSize), '{'), oneLine: opt.OneLine, depth: 1, empty: true}
+}
+
+func (e *encoder) finish() error {
+	e.newline("\n")
+	e.buf = append(e.buf, '}', '\n')
+	e.flush()
+	return e.err
+}
+
+func (e *encoder) flush() {
+	if e.err == nil {
+		_, e.err = e.w.Write(e.buf)
+	}
+	e.buf = e.buf[:0]
+}
+
+func (e *encoder) newline(indented string) {
+	if !e.oneLine {
+		e.buf = append(e.buf, indented...)
+	}
+}
+
+// next starts a member, or an item of a list if key is empty.
+func (e *encoder) next(key string) {
+	if !e.empty {
+		e.buf = append(e.buf, ',')
+	}
+	e.empty = false
+	switch {
+	case e.depth == 1:
+		e.newline("\n  ")
+	case e.depth == 2 && e.inList:
+		e.newline("\n    ")
+	}
+	if key != "" {
+		e.buf = append(append(append(e.buf, '"'), key...), '"', ':')
+	}
+}
+
+func (e *encoder) open(key string, bracket byte) {
+	e.next(key)
+	if e.depth == 1 {
+		e.inList = bracket == '['
+	}
+	e.buf, e.depth, e.empty = append(e.buf, bracket), e.depth+1, true
+}
+
+func (e *encoder) close(bracket byte) {
+	if e.depth == 2 && e.inList && !e.empty {
+		e.newline("\n  ")
+	}
+	e.buf, e.depth, e.empty = append(e.buf, bracket), e.depth-1, false
+	if len(e.buf) >= bufferSize {
+		e.flush()
+	}
+}
+
+func (e *encoder) string(key, s string) {
+	e.next(key)
+	e.buf, _ = jsontext.AppendQuote(e.buf, s) // the error only says that invalid UTF-8 was replaced
+}
+
+func (e *encoder) int(key string, n int) {
+	e.next(key)
+	e.buf = strconv.AppendInt(e.buf, int64(n), 10)
+}
+
+func (e *encoder) float(key string, f float64) {
+	e.next(key)
+	e.buf = strconv.AppendFloat(e.buf, f, 'f', -1, 64)
+}
+
+func (e *encoder) bool(key string, b bool) {
+	e.next(key)
+	e.buf = strconv.AppendBool(e.buf, b)
+}
+
+// The methods below leave out a zero value.
+
+func (e *encoder) text(key, s string) {
+	if s != "" {
+		e.string(key, s)
+	}
+}
+
+func (e *encoder) count(key string, n int) {
+	if n != 0 {
+		e.int(key, n)
+	}
+}
+
+func (e *encoder) flag(key string, b bool) {
+	if b {
+		e.bool(key, true)
+	}
+}
+
+func (e *encoder) duration(key string, d time.Duration) {
+	if d%time.Millisecond == 0 {
+		e.count(key, int(d.Milliseconds()))
+	} else {
+		e.float(key, milliseconds(d))
+	}
+}
+
+func (e *encoder) texts(key string, list []string) {
+	if len(list) > 0 {
+		e.open(key, '[')
+		for _, s := range list {
+			e.string("", s)
+		}
+		e.close(']')
+	}
+}

@@ -1,0 +1,75 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/gate"
+)
+
+// join joins the parts that are not empty.
+func join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), separator)
+}
+
+type amount struct {
+	n    int
+	what string
+}
+
+// tally lists the amounts that are not zero.
+func tally(amounts []amount) string {
+	var parts []string
+	for _, a := range amounts {
+		if a.n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", a.n, a.what))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func byStatus(c testdelta.Counts) []amount {
+	return []amount{{c.Passed, "passed"}, {c.Failed, "failed"}, {c.Broken, "broken"}, {c.Skipped, "skipped"}, {c.Unknown, "unknown"}}
+}
+
+// passRate rounds down, so that a run with a failure never shows 100%.
+func passRate(c testdelta.Counts) string {
+	if c.Ran() == 0 {
+		return "-"
+	}
+	tenths := c.Passed * 1000 / c.Ran()
+	return fmt.Sprintf("%d.%d%%", tenths/10, tenths%10)
+}
+
+func title(id testdelta.ID, env string) string {
+	if env == "" {
+		return id.String()
+	}
+	return id.String() + " [" + env + "]"
+}
+
+func location(r *testdelta.Result) string {
+	if r.File == "" || r.Line == 0 {
+		return r.File
+	}
+	return r.File + ":" + strconv.Itoa(r.Line)
+}
+
+// roughly prints a duration to three or four digits.
+func roughly(d time.Duration) string {
+	unit := time.Duration(1)
+	for d.Abs()/unit >= 1000 && unit < time.Second {
+		unit *= 10
+	}
+	return d.Round(unit).String()
+}
+
+func timingChange(t *gate.Test) string {
+	return fmt.Sprintf("%s → %s (%+.0f%%)", roughly(t.Usual), roughly(t.Duration), t.Percent())
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
