@@ -58,8 +58,8 @@ type Sample struct {
 	Run *Earlier
 	// Status is the most severe of the results' statuses.
 	Status Status
-	// Passed is set if any of the results passed.
-	Passed bool
+	// Passed and Unknown are set if any of the results had that status.
+	Passed, Unknown bool
 	// Cached is set if the runner replayed the result, which is then no new evidence.
 	Cached bool
 	// Duration is the longest of the results' durations.
@@ -80,6 +80,7 @@ type Failure struct {
 func (s *Sample) Add(r *Result) {
 	s.Status = max(s.Status, r.Status)
 	s.Passed = s.Passed || r.Status == Passed
+	s.Unknown = s.Unknown || r.Status == Unknown
 	s.Cached = s.Cached || r.Cached
 	s.Duration = max(s.Duration, r.Duration)
 	for _, a := range r.Retries {

@@ -1,6 +1,10 @@
 package diff
 
-import "github.com/testdelta/testdelta"
+import (
+	"cmp"
+
+	"github.com/testdelta/testdelta"
+)
 
 // Timing is a change of duration. The empty string is none.
 type Timing string
@@ -42,13 +46,10 @@ func (d *Delta) time(past testdelta.Past, repeated map[*testdelta.Record][]*Chan
 
 // slower orders namesakes by duration, and by outcome where that ties.
 func slower(a, b *Change) bool {
-	switch {
-	case a.Duration != b.Duration:
-		return a.Duration > b.Duration
-	case a.Status != b.Status:
-		return a.Status > b.Status
-	}
-	return a.Message > b.Message
+	return cmp.Or(
+		cmp.Compare(a.Duration, b.Duration), cmp.Compare(a.Status, b.Status),
+		cmp.Compare(a.Was, b.Was), cmp.Compare(a.Message, b.Message),
+	) > 0
 }
 
 // timeAgainstBaseline compares like with like: a test that stops failing early is not slower.

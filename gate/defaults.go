@@ -25,8 +25,7 @@ func Defaults() []Rule {
 
 // wentUnknown spares a test that was already unknown in the baseline run.
 func wentUnknown(t *Test) bool {
-	return t.Status == testdelta.Unknown && t.Was == testdelta.Passed &&
-		t.Record.Samples[0].Status != testdelta.Unknown
+	return t.Status == testdelta.Unknown && t.Was == testdelta.Passed && !t.Record.Samples[0].Unknown
 }
 
 func someTestsRan(o *Outcome) []Violation {
