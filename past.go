@@ -73,7 +73,9 @@ type Failure struct {
 	Status Status
 	// Retried is set if the test was run again, so that this was not its result.
 	Retried bool
-	Message string
+	// Ownerless is [Result.Ownerless].
+	Ownerless bool
+	Message   string
 }
 
 // Add folds a result into the sample.
@@ -89,7 +91,7 @@ func (s *Sample) Add(r *Result) {
 		}
 	}
 	if r.Status.Red() {
-		s.Failures = append(s.Failures, Failure{Status: r.Status, Message: r.Message})
+		s.Failures = append(s.Failures, Failure{Status: r.Status, Ownerless: r.Ownerless, Message: r.Message})
 	}
 }
 

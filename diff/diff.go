@@ -81,14 +81,14 @@ func Compare(run *testdelta.Run, past testdelta.Past) Delta {
 
 // transition is Allure's rule for a test that has history.
 func transition(was, now testdelta.Status) Transition {
-	switch {
-	case now == was:
+	switch now {
+	case was:
 		return ""
-	case now == testdelta.Passed:
+	case testdelta.Passed:
 		return Fixed
-	case now == testdelta.Failed:
+	case testdelta.Failed:
 		return Regressed
-	case now == testdelta.Broken:
+	case testdelta.Broken:
 		return Malfunctioned
 	}
 	return ""

@@ -53,6 +53,7 @@ func TestNamesakes(t *testing.T) {
 		{"failed,passed", "passed,failed", ","},
 		{"failed: a,passed", "passed,failed: b", "fixed,regressed"},
 		{"failed: a,failed: b", "failed: c,failed: a", ","},
+		{"failed: a,skipped", "passed,failed: b", "fixed,regressed"},
 		{"failed: a,failed: b", "passed,failed: b", "fixed,"},
 		{"failed: port 1,passed", "failed: port 2,passed", ","},
 	} {

@@ -10,7 +10,7 @@ import (
 
 // pair finds the baseline's counterpart of each result of one test, and so its
 // transition. Results that share a name have no order, so a red one continues
-// only a failure like it, unless nothing of that name passed: otherwise a fix
+// only a failure like it, unless nothing of that name passes: otherwise a fix
 // and a break could cancel out.
 func pair(results []*Change) {
 	baseline := results[0].Baseline
@@ -51,9 +51,10 @@ func pairWithFailures(results []*Change, baseline *testdelta.Sample) {
 	})
 	results, open = pairBy(results, open, func(s testdelta.Status, message string) string { return s.String() + message })
 	results, open = pairBy(results, open, func(_ testdelta.Status, message string) string { return signature.Of(message) })
+	passed := baseline.Passed || slices.ContainsFunc(results, func(c *Change) bool { return c.Status == testdelta.Passed })
 	for _, c := range results {
 		switch {
-		case len(open) > 0 && (!c.Status.Red() || !baseline.Passed):
+		case len(open) > 0 && (!c.Status.Red() || !passed):
 			c.set(open[0].Status, open[0])
 			open = open[1:]
 		case baseline.Passed:

@@ -165,6 +165,10 @@ func byProduct(name string) bool {
 
 func isXML(path string) bool { return strings.EqualFold(filepath.Ext(path), ".xml") }
 
+func isJSON(path string) bool {
+	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(path)))
+}
+
 // cause strips the operation and the path from an error of the file system.
 func cause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/words"
 )
 
 // Loader loads reports. The zero value reads the built-in formats.
@@ -120,15 +121,11 @@ func names(readers []reader) string {
 }
 
 func list(paths []string) string {
-	const most = 10
-	if len(paths) > most {
-		return fmt.Sprintf("%s and %d more", list(paths[:most]), len(paths)-most)
-	}
 	var all []string
 	for _, path := range paths {
 		all = append(all, file{path: path}.String())
 	}
-	return strings.Join(all, ", ")
+	return words.Some(all, 10)
 }
 
 // readAll reads files in parallel. Files are started in order and every started

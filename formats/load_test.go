@@ -144,3 +144,17 @@ func TestOutsideFormat(t *testing.T) {
 		t.Errorf("one format only: got %q", names)
 	}
 }
+
+func TestJSONThatIsCutBeforeItCanBeKnownIsNotPassedOver(t *testing.T) {
+	for _, content := range []string{"", `{"Time":"2026-01-01T00:00:00Z","Act`} {
+		folder := t.TempDir()
+		for name, text := range map[string]string{"a.xml": `<testsuite><testcase name="a"/></testsuite>`, "go.json": content} {
+			if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if _, err := formats.Load(t.Context(), folder); err == nil || !strings.Contains(err.Error(), "go.json") {
+			t.Errorf("%q: got error %v", content, err)
+		}
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/jsonscan"
 	"github.com/testdelta/testdelta/internal/xmlscan"
 )
 
@@ -115,8 +116,10 @@ func (w *worker) choose(at file, head []byte) (*reader, error) {
 		}
 	}
 	root := xmlscan.Root(head)
-	switch damagedXML := isXML(at.path) && root == ""; {
-	case claimant == nil && !at.named && !damagedXML:
+	damagedXML := isXML(at.path) && root == ""
+	cutJSON := isJSON(at.path) && len(head) < headSize && jsonscan.Cut(head)
+	switch {
+	case claimant == nil && !at.named && !damagedXML && !cutJSON:
 		return nil, nil
 	case len(head) < headSize && len(bytes.TrimSpace(head)) == 0:
 		return nil, errors.New("the report is empty")
@@ -126,6 +129,8 @@ func (w *worker) choose(at file, head []byte) (*reader, error) {
 		return claimant, nil
 	case damagedXML:
 		return nil, errors.New("the XML is damaged or cut short: it does not start with a root element")
+	case cutJSON:
+		return nil, fmt.Errorf("the JSON is cut short at byte %d", len(head))
 	case root != "":
 		return nil, fmt.Errorf("not a test report: the root element is %.80q (%s)", root, names(w.readers))
 	}

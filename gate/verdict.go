@@ -30,11 +30,12 @@ type judge struct {
 }
 
 // decide gives a red result its verdict.
+// A red test that now crashes, and stops no test that passed, is judged as itself.
 func (j *judge) decide(t *Test) {
 	switch {
 	case j.past.Baseline == nil:
 		t.rule(Unproven, cmp.Or(j.past.Why, "there is no baseline run: record one, or use verify"))
-	case t.Ownerless:
+	case t.Ownerless && (t.Prior == nil || t.Prior.Ownerless || j.unreached[t.Suite] > 0):
 		j.decideOwnerless(t)
 	case t.Prior == nil:
 		t.rule(Introduced, whyNew(t))
@@ -61,18 +62,14 @@ func (j *judge) decideOwnerless(t *Test) {
 		t.rule(Introduced, "the baseline run did not have this failure")
 		return
 	}
-	var before strings.Builder
-	for _, f := range t.Baseline.Failures {
-		if !f.Retried {
-			before.WriteString(f.Message + "\n")
-		}
+	if t.Prior == nil {
+		t.rule(Introduced, whyNew(t))
+		return
 	}
-	switch fresh := signature.NewLines(t.Message, before.String()); {
+	switch fresh := signature.NewLines(t.Message, t.Prior.Message); {
 	case len(fresh) > 0:
 		t.rule(Introduced, fmt.Sprintf("%s that the baseline lacked: %s",
 			words.Count(len(fresh), "error line"), failtext.Clip(fresh[0], 200)))
-	case t.Prior == nil:
-		t.rule(Introduced, whyNew(t))
 	case strings.HasSuffix(t.Message, failtext.Mark):
 		t.rule(Unproven, "the failure's text is too long to compare with the baseline's in full")
 	default:

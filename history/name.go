@@ -57,8 +57,6 @@ func (n partName) valid() bool {
 func (n partName) run() string    { return string(n[14:26]) }
 func (n partName) env() string    { return string(n[27:35]) }
 func (n partName) runEnv() string { return string(n[14:35]) }
-func (n partName) commit() string { return string(n[36:48]) }
-func (n partName) branch() string { return string(n[49:57]) }
 func (n partName) shard() string  { return string(n[58:62]) }
 func (n partName) kind() byte     { return n[63] }
 func (n partName) slots() string  { return string(n[65:77]) }

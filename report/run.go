@@ -47,7 +47,7 @@ func (p printer) run(run *testdelta.Run) {
 }
 
 func (p printer) result(r *testdelta.Result) {
-	name := p.clip(r.ID.String())
+	name := p.clip(r.String())
 	switch {
 	case r.Status != testdelta.Passed:
 		p.linef("  - %s (%s)", name, join(": ", r.Status.String(), p.clip(failtext.Headline(r.Message))))

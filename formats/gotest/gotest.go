@@ -24,6 +24,9 @@ import (
 // Format is the output of "go test -json". Plain text between events is allowed.
 type Format struct{}
 
+// manyDownloads is a number of download notices that may fill a head before the first event.
+const manyDownloads = 400
+
 // Name returns "gotest".
 func (Format) Name() string { return "gotest" }
 
@@ -31,6 +34,9 @@ func (Format) Name() string { return "gotest" }
 func (Format) Detect(head []byte) bool {
 	if bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")) {
 		return false // XML may quote events
+	}
+	if bytes.Count(head, []byte("go: downloading ")) > manyDownloads {
+		return true
 	}
 	for line := range bytes.Lines(head) {
 		if line[0] != '{' || !bytes.Contains(line, []byte(`"Action"`)) {

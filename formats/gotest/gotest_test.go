@@ -102,7 +102,7 @@ func TestRead(t *testing.T) {
 			[]string{"A broken ownerless: panic: y", "A/x failed", "A/y broken ownerless: panic: y"},
 		},
 		"error after an open line":    {stream("run A; A>    a.go:1: log; A>...    a.go:2: bad; fail A; fail"), []string{"A failed at a.go:1: log\na.go:2: bad"}},
-		"a printed panic is no crash": {stream("run A; A>panic: x; fail A; >FAIL; fail"), []string{"A failed: panic: x"}},
+		"a printed panic is no crash": {stream("run A; A>panic: x; fail A; >FAIL; fail"), []string{"A failed"}},
 		"timeout": {
 			stream("run A; A>panic: test timed out after 1s; A>\t\tA (2s); A>; A>goroutine 1 [sleep]:; fail"),
 			[]string{"A broken ownerless: panic: test timed out after 1s\n\t\tA"},

@@ -93,7 +93,11 @@ func (o *output) describe(res *testdelta.Result) {
 
 	message := clean(strings.Join(entries, ""))
 	if len(entries) == 0 {
-		message, stray = clean(all), false
+		// What a test merely printed may hold secrets, so it is no message for a
+		// history to keep. An example has no other way to say how it failed.
+		if strings.HasPrefix(res.Name, "Example") {
+			message, stray = clean(all), false
+		}
 	} else if failtext.Excerpt(message) != message {
 		// The stream does not tell errors from logs. The first lines identify a
 		// failure, so they must hold the last entry, which is where t.Fatal is.

@@ -183,6 +183,6 @@ func (c *testCase) madeUp(suite string) bool {
 		return true
 	}
 	// Vitest names the case after the file that did not load.
-	return c.name == c.class && c.name == suite && slices.Contains(
+	return c.name == c.class && c.class == suite && slices.Contains(
 		[]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"}, path.Ext(c.name))
 }

@@ -2,7 +2,11 @@ package jsonscan
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Members are the keys of an object, each with its value if that is a string.
@@ -53,4 +57,10 @@ func (s *Scanner) enter(name string) bool {
 		}
 	}
 	return false
+}
+
+// Cut reports whether data ends before its first JSON value does.
+func Cut(data []byte) bool {
+	err := jsontext.NewDecoder(bytes.NewReader(data)).SkipValue()
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }

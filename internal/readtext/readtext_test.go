@@ -9,7 +9,7 @@ import (
 func TestSeconds(t *testing.T) {
 	for text, ms := range map[string]time.Duration{
 		"0.5": 500, "0,5": 500, "1,234.5": 1_234_500, "1.234,5": 1_234_500, "1\u202f234,5": 1_234_500, "1,000,000": 1e9,
-		"1.5E-2": 15, "12ms": 12, " 2 ": 2000, "": 0, "-1": 0, "NaN": 0, "1e300": 0, "soon": 0,
+		"1.5E-2": 15, "12ms": 12, "\t2\n": 2000, "": 0, "-1": 0, "NaN": 0, "1e300": 0, "soon": 0,
 	} {
 		if got := Seconds([]byte(text)); got != ms*time.Millisecond {
 			t.Errorf("Seconds(%q) = %v, want %v", text, got, ms*time.Millisecond)

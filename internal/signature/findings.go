@@ -16,13 +16,15 @@ var incidental = sync.OnceValue(func() *regexp.Regexp {
 		`(?i:\b(lines?|col|column|goroutine|pid) \d+)`,
 		`\b(\d+[hm])*\d+(\.\d+)? ?(ns|µs|us|ms|s|secs?|seconds)\b`, // durations
 		`\b0x[0-9a-fA-F]{6,}\b`, `\+0x[0-9a-f]+\b`, `\bgo-build\d+`,
+		`(?i:\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[0-9a-f]{12,}\b)`, // ids
+		`(/tmp|/var/folders/[^/]+/[^/]+/T|/_temp|\\Temp)[/\\][^/\\\s:]+`,       // the name of a temporary folder
 	}, "|"))
 })
 
-// Finding returns an error line without its line numbers, times and addresses.
+// Finding returns an error line without its line numbers, times, ids and addresses.
 func Finding(line string) string {
 	line = strings.Join(strings.Fields(line), " ")
-	if !strings.ContainsAny(line, "0123456789") {
+	if !strings.ContainsAny(line, `0123456789/\`) {
 		return line
 	}
 	return incidental().ReplaceAllLiteralString(line, "#")
