@@ -29,6 +29,9 @@ type Loader struct {
 	// ExitCode is the test runner's exit status. If it is not zero and no
 	// result is red, the run gets a broken result that stands for it.
 	ExitCode int
+	// RepeatsAreRetries takes the results of one name as attempts at one test, of
+	// which the last decides. It is for runners that do not mark their reruns.
+	RepeatsAreRetries bool
 	// Stdin is what the path "-" reads. Nil means [os.Stdin].
 	Stdin io.Reader
 }
@@ -75,6 +78,11 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 	}
 	run := merge(runs)
 	run.Digest = max(xxhash.Sum64(binary.LittleEndian.AppendUint64(nil, sum)), 1)
+	if l.RepeatsAreRetries {
+		run.Results = foldRepeats(run.Results)
+	} else {
+		noteRepeats(run)
+	}
 	if l.ExitCode != 0 && run.Counts().Red() == 0 {
 		run.Results = append(run.Results, testdelta.Result{
 			ID: testdelta.ID{Name: "(exit status)"}, Status: testdelta.Broken, Ownerless: true,

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -30,8 +31,8 @@ type report struct {
 // worker reads one file after another with the same buffers.
 type worker struct {
 	Loader
-	readers      []reader
-	raw, decoded [headSize]byte
+	readers                []reader
+	raw, unzipped, decoded [headSize]byte
 }
 
 func (w *worker) load(ctx context.Context, at file) (report, error) {
@@ -56,7 +57,8 @@ func (w *worker) read(ctx context.Context, at file, r io.Reader) (report, error)
 	if err != nil {
 		return report{}, cause(err)
 	}
-	format, err := w.choose(at, head)
+	name := strings.TrimSuffix(filepath.Base(at.path), ".gz")
+	format, err := w.choose(name, at.named, head)
 	if format == nil {
 		return report{}, err
 	}
@@ -67,15 +69,20 @@ func (w *worker) read(ctx context.Context, at file, r io.Reader) (report, error)
 		run, err = format.Read(text)
 	}
 	if err == nil {
-		_, err = io.Copy(io.Discard, in) // the digest covers what the format left
+		_, err = io.Copy(io.Discard, text) // the digest, and gzip's checksum, cover what the format left
 	}
 	return report{true, run, in.hash.Sum64()}, err
 }
 
-// decode returns the start of the input and the whole of it, both as UTF-8
-// without a byte order mark.
+// decode returns the start of the input and the whole of it, both
+// decompressed and as UTF-8 without a byte order mark.
 func (w *worker) decode(in io.Reader) (head []byte, text io.Reader, err error) {
 	head, text, err = peek(in, w.raw[:])
+	if err == nil && bytes.HasPrefix(head, []byte("\x1f\x8b")) {
+		if text, err = gunzip(text); err == nil {
+			head, text, err = peek(text, w.unzipped[:])
+		}
+	}
 	if err == nil && (bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))) {
 		return peek(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), w.decoded[:])
 	}
@@ -101,7 +108,7 @@ func peek(r io.Reader, buf []byte) (head []byte, all io.Reader, err error) {
 }
 
 // choose returns the format of a file, or nil and no error to pass it over.
-func (w *worker) choose(at file, head []byte) (*reader, error) {
+func (w *worker) choose(name string, named bool, head []byte) (*reader, error) {
 	for i := range w.readers {
 		if w.readers[i].Detect(head) {
 			return &w.readers[i], nil
@@ -110,16 +117,16 @@ func (w *worker) choose(at file, head []byte) (*reader, error) {
 	var claimant *reader
 	for i := range w.readers {
 		c, ok := w.readers[i].Format.(Claimer)
-		if ok && c.Claims(filepath.Base(at.path)) || at.named && w.Only != "" {
+		if ok && c.Claims(name) || named && w.Only != "" {
 			claimant = &w.readers[i]
 			break
 		}
 	}
 	root := xmlscan.Root(head)
-	damagedXML := isXML(at.path) && root == ""
-	cutJSON := isJSON(at.path) && len(head) < headSize && jsonscan.Cut(head)
+	damagedXML := isXML(name) && root == ""
+	cutJSON := isJSON(name) && len(head) < headSize && jsonscan.Cut(head)
 	switch {
-	case claimant == nil && !at.named && !damagedXML && !cutJSON:
+	case claimant == nil && !named && !damagedXML && !cutJSON:
 		return nil, nil
 	case len(head) < headSize && len(bytes.TrimSpace(head)) == 0:
 		return nil, errors.New("the report is empty")

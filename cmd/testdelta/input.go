@@ -42,6 +42,8 @@ type input struct {
 	runID, env string
 	partial    bool
 	exitCode   int
+	format     string
+	repeats    repeats
 }
 
 func (in *input) register(cmd *cobra.Command) {
@@ -51,6 +53,21 @@ func (in *input) register(cmd *cobra.Command) {
 	flags.StringVar(&in.env, "env", "", "`name` of the run's environment; each has its own baselines")
 	flags.BoolVar(&in.partial, "partial", false, "only some tests were run, so the others are not removed")
 	flags.IntVar(&in.exitCode, "exit-code", 0, "the test runner's exit `status`; if not 0 with no red test, that is a failure")
+	flags.StringVar(&in.format, "format", "", "read reports as the format with this `name`, not as their content suggests")
+	flags.Var(&in.repeats, "repeats", "what a name that repeats is: tests that each count (the default), or retries of which the last decides")
+}
+
+// repeats is the value of --repeats: whether they are retries.
+type repeats bool
+
+func (r *repeats) Type() string   { return "tests|retries" }
+func (r *repeats) String() string { return "" }
+
+func (r *repeats) Set(text string) error {
+	if *r = repeats(strings.EqualFold(text, "retries")); !bool(*r) && !strings.EqualFold(text, "tests") {
+		return errors.New("use tests or retries")
+	}
+	return nil
 }
 
 func isStored(report string) bool { return strings.HasPrefix(report, storedPrefix) }
@@ -60,7 +77,7 @@ func (in *input) load(ctx context.Context, stdin io.Reader, reports []string) ([
 	if slices.ContainsFunc(reports, isStored) {
 		return in.loadStored(ctx, reports)
 	}
-	run, err := formats.Loader{ExitCode: in.exitCode, Stdin: stdin}.Load(ctx, reports...)
+	run, err := formats.Loader{Only: in.format, ExitCode: in.exitCode, RepeatsAreRetries: bool(in.repeats), Stdin: stdin}.Load(ctx, reports...)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +114,7 @@ func (in *input) loadStored(ctx context.Context, reports []string) ([]*testdelta
 }
 
 // againstBaseline reads a run and its baseline at the same time. Of the flags,
-// only --history and --env apply to the baseline.
+// only --history, --env, --format and --repeats apply to the baseline.
 func (in *input) againstBaseline(cmd *cobra.Command, baseline, reports []string) ([]gate.Comparison, error) {
 	if slices.Contains(baseline, "-") && slices.Contains(reports, "-") {
 		return nil, errors.New("standard input can be the baseline or the current run, but not both")
@@ -110,7 +127,7 @@ func (in *input) againstBaseline(cmd *cobra.Command, baseline, reports []string)
 	)
 	loading.Go(func() {
 		var bases []*testdelta.Run
-		bases, baseErr = (&input{history: in.history, env: in.env}).load(ctx, stdin, baseline)
+		bases, baseErr = (&input{history: in.history, env: in.env, format: in.format, repeats: in.repeats}).load(ctx, stdin, baseline)
 		for _, base := range bases {
 			pasts = append(pasts, testdelta.PastOf(base))
 		}

@@ -1,0 +1,44 @@
+package formats
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/testdelta/testdelta"
+)
+
+// foldRepeats makes each result the latest attempt of the one of its name before
+// it. A repeat that did not run undoes no failure.
+func foldRepeats(results []testdelta.Result) []testdelta.Result {
+	at := make(map[testdelta.ID]int, len(results))
+	folded := results[:0]
+	for _, r := range results {
+		i, repeated := at[r.Identity()]
+		switch {
+		case !repeated:
+			at[r.Identity()] = len(folded)
+			folded = append(folded, r)
+		case r.Status.Significant() || !folded[i].Status.Significant():
+			last := &folded[i]
+			attempt := testdelta.Attempt{Status: last.Status, Duration: last.Duration, Message: last.Message}
+			r.Retries = append(append(last.Retries, attempt), r.Retries...)
+			*last = r
+		}
+	}
+	return slices.Clip(folded)
+}
+
+// noteRepeats points out a name that fails and then passes, as an unmarked rerun does.
+func noteRepeats(run *testdelta.Run) {
+	red := map[testdelta.ID]bool{}
+	for i := range run.Results {
+		switch r := &run.Results[i]; {
+		case r.Status.Red():
+			red[r.Identity()] = true
+		case r.Status == testdelta.Passed && red[r.Identity()]:
+			run.Notes = append(run.Notes, fmt.Sprintf(
+				"%s failed and then passed. Each result counts; if the runner reran it, use --repeats retries", r.ID))
+			return
+		}
+	}
+}
