@@ -51,7 +51,7 @@ func (Format) Detect(head []byte) bool {
 func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 	var (
 		p      = parser{secrets: secrets{}}
-		run    testdelta.Run
+		tests  readtext.Pile
 		listed bool
 		failed float64
 	)
@@ -67,7 +67,7 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 		case "tests":
 			listed = true
 			for range p.Array() {
-				run.Results = append(run.Results, p.test())
+				tests.Add(p.test())
 			}
 		}
 	}
@@ -77,6 +77,7 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 	if !listed {
 		return nil, errors.New(`not a hitspec report: it has no "tests"`)
 	}
+	run := testdelta.Run{Results: tests.All()}
 	if red := run.Counts().Red(); failed > float64(red) {
 		return nil, fmt.Errorf("the summary counts %v failed tests, but %d are listed", failed, red)
 	}

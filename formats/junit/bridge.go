@@ -17,21 +17,21 @@ import (
 func FromSuites(suites []gojunit.Suite) *testdelta.Run {
 	var (
 		in      scope
-		results pile
+		results readtext.Pile
 		walk    func([]gojunit.Suite)
 	)
 	walk = func(suites []gojunit.Suite) {
 		for _, suite := range suites {
 			leave := in.enter(readtext.Clean(suite.Name))
 			for _, test := range suite.Tests {
-				results.add(fromTest(test).result(&in))
+				results.Add(fromTest(test).result(&in))
 			}
 			walk(suite.Suites)
 			leave()
 		}
 	}
 	walk(suites)
-	return &testdelta.Run{Results: results.all()}
+	return &testdelta.Run{Results: results.All()}
 }
 
 func fromTest(test gojunit.Test) *testCase {

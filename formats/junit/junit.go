@@ -51,13 +51,13 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &testdelta.Run{Results: p.results.all()}, nil
+	return &testdelta.Run{Results: p.results.All()}, nil
 }
 
 type parser struct {
 	*xmlscan.Scanner
 	scope   scope
-	results pile
+	results readtext.Pile
 	faults  int // failures met so far, retried and expected ones included
 
 	rawClass, rawFile []byte // the last ones read, which the next case most often repeats
@@ -112,7 +112,7 @@ func (p *parser) suiteFault(o outcome, hasText bool) {
 	if !hasText {
 		result.Message = ""
 	}
-	p.results.add(result)
+	p.results.Add(result)
 }
 
 func (p *parser) testCase() {
@@ -153,7 +153,7 @@ func (p *parser) testCase() {
 	if result.Status.Red() || len(c.retries) > 0 || slices.ContainsFunc(c.outcomes, outcome.red) {
 		p.faults++
 	}
-	p.results.add(result)
+	p.results.Add(result)
 }
 
 // retry reads an attempt other than the deciding one.
@@ -188,19 +188,3 @@ func (p *parser) intern(raw []byte, lastRaw *[]byte, last *string) string {
 	}
 	return *last
 }
-
-// pile collects results in chunks, so that each is moved once however many follow.
-type pile struct {
-	full [][]testdelta.Result
-	last []testdelta.Result
-}
-
-func (p *pile) add(r testdelta.Result) {
-	if len(p.last) == cap(p.last) {
-		p.full = append(p.full, p.last)
-		p.last = make([]testdelta.Result, 0, min(2*cap(p.last)+4, 2048))
-	}
-	p.last = append(p.last, r)
-}
-
-func (p *pile) all() []testdelta.Result { return slices.Concat(append(p.full, p.last)...) }
