@@ -2,6 +2,8 @@
 //
 // A test's key is the history id that Allure 3 derives for it. Of the results
 // that share one, the latest to start decides and the others are its retries.
+// Object addresses are masked in the key, but results that differ in one are no
+// retries: they may be different tests.
 // Steps, attachments and the values of masked and hidden parameters are dropped.
 package allure
 
@@ -13,8 +15,13 @@ import (
 	"sync"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/jsonscan"
+	"github.com/testdelta/testdelta/internal/readtext"
 )
+
+// shortTrace is what is kept of each trace in a run that has too many.
+const shortTrace = 512
 
 // Format is Allure's result file.
 type Format struct{}
@@ -55,9 +62,11 @@ func (f Format) Read(r io.Reader) (*testdelta.Run, error) {
 // from any goroutine, and then finish.
 func (Format) Collect() (add func(r io.Reader) error, finish func() *testdelta.Run) {
 	var (
-		parsers  = sync.Pool{New: func() any { return new(parser) }}
-		mu       sync.Mutex
-		attempts []*attempt
+		parsers   = sync.Pool{New: func() any { return new(parser) }}
+		mu        sync.Mutex
+		attempts  []*attempt
+		traces    int // bytes, as read
+		shortened int // attempts
 	)
 	add = func(r io.Reader) error {
 		p := parsers.Get().(*parser)
@@ -69,6 +78,10 @@ func (Format) Collect() (add func(r io.Reader) error, finish func() *testdelta.R
 		mu.Lock()
 		defer mu.Unlock()
 		attempts = append(attempts, a)
+		// Past the limit every trace is shortened, so that the order of files does not count.
+		for traces += len(a.Trace); traces > readtext.MaxTraces && shortened < len(attempts); shortened++ {
+			attempts[shortened].Trace = failtext.Clip(attempts[shortened].Trace, shortTrace)
+		}
 		return nil
 	}
 	finish = func() *testdelta.Run {
@@ -82,8 +95,9 @@ func (Format) Collect() (add func(r io.Reader) error, finish func() *testdelta.R
 // attempt is one result file.
 type attempt struct {
 	testdelta.Result
-	uuid  string
-	start float64 // in milliseconds; infinite if missing, since Allure ranks that last
+	historyID string // Allure's own: the key before addresses are masked
+	uuid      string
+	start     float64 // in milliseconds; infinite if missing, since Allure ranks that last
 }
 
 // fold makes one result of each test's attempts, and orders them by name.
@@ -94,7 +108,7 @@ func fold(attempts []*attempt) *testdelta.Run {
 		retries []testdelta.Attempt
 	)
 	for i, a := range attempts {
-		if a.Key != "" && i+1 < len(attempts) && attempts[i+1].Key == a.Key {
+		if a.Key != "" && i+1 < len(attempts) && attempts[i+1].historyID == a.historyID {
 			retries = append(retries, testdelta.Attempt{Status: a.Status, Duration: a.Duration, Message: a.Message})
 			continue
 		}
@@ -116,7 +130,7 @@ func compareNames(a, b *testdelta.Result) int {
 // compareAttempts puts the deciding attempt of each test last. Past the status,
 // it only keeps the order of reading from mattering.
 func compareAttempts(a, b *attempt) int {
-	if c := strings.Compare(a.Key, b.Key); c != 0 {
+	if c := strings.Compare(a.historyID, b.historyID); c != 0 {
 		return c
 	}
 	return cmp.Or(

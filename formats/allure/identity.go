@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 var dottedName = regexp.MustCompile(`^[\pL\pN_$.]+\.[\pL_$][\pL\pN_$]*$`)
@@ -55,6 +56,15 @@ func (p *parser) identifying(params []parameter) []parameter {
 		return p.collator.CompareString(a.value, b.value)
 	})
 	return params
+}
+
+// maskAddresses hides the object addresses in parameters, and reports whether there were any.
+func maskAddresses(params []parameter) (found bool) {
+	for i, q := range params {
+		params[i].value = readtext.MaskAddresses(q.value)
+		found = found || params[i].value != q.value
+	}
+	return found
 }
 
 // allureID returns the case name that a label gives a test, if any does.

@@ -78,9 +78,17 @@ func (p *parser) parse(r io.Reader) (*attempt, error) {
 		a.Suite, a.Name = SplitName(fullName)
 	}
 	mask(&a.Result, p.params)
-	params := p.identifying(p.params)
-	a.Key = historyID(cmp.Or(allureID(p.labels), testCaseID, fullName), params)
-	a.Name = readtext.MaskAddresses(readtext.Clean(withParameters(a.Name, params)))
+	testCase, params := cmp.Or(allureID(p.labels), testCaseID, fullName), p.identifying(p.params)
+	a.historyID = historyID(testCase, params)
+	a.Key = a.historyID
+	if masked := readtext.MaskAddresses(testCase); maskAddresses(params) || masked != testCase {
+		a.Key = historyID(masked, p.identifying(params))
+	}
+	a.Name = readtext.Name(readtext.MaskAddresses(readtext.Clean(withParameters(a.Name, params))))
+	a.Suite, a.uuid = readtext.Name(a.Suite), readtext.Name(a.uuid)
+	for i, l := range a.Labels {
+		a.Labels[i] = testdelta.Label{Name: readtext.Name(l.Name), Value: readtext.Name(l.Value)}
+	}
 	describe(&a.Result)
 	return a, nil
 }
@@ -186,7 +194,7 @@ func describe(res *testdelta.Result) {
 	}
 	message, trace := strings.TrimSpace(res.Message), strings.TrimSpace(res.Trace)
 	if message == "" {
-		message = readtext.Gist(trace, gistLines)
+		message = strings.Clone(readtext.Gist(trace, gistLines)) // or it might keep a long trace alive
 	}
 	file, line := readtext.Locate(trace)
 	res.File, res.Line = strings.Clone(file), line

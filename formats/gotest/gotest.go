@@ -14,11 +14,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"time"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/jsonscan"
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 // Format is the output of "go test -json". Plain text between events is allowed.
@@ -65,8 +66,9 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 		stream = newStream()
 		lines  = bufio.NewScanner(r)
 	)
-	lines.Buffer(make([]byte, 64<<10), math.MaxInt)
-	for n := 1; lines.Scan(); n++ {
+	lines.Buffer(make([]byte, 64<<10), jsonscan.MaxValue)
+	n := 1
+	for ; lines.Scan(); n++ {
 		line := lines.Bytes()
 		e, err := dec.decode(line)
 		switch {
@@ -75,10 +77,12 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 		case e.action != "":
 			stream.event(e)
 		default:
-			stream.text(string(line))
+			stream.text(string(line[:min(len(line), failtext.MaxOwnerless+1)]))
 		}
 	}
-	if err := lines.Err(); err != nil {
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return nil, fmt.Errorf("line %d is longer than the limit of %d MiB", n, jsonscan.MaxValue>>20)
+	} else if err != nil {
 		return nil, err
 	}
 	results := stream.finish()
@@ -117,9 +121,9 @@ func (d *decoder) decode(line []byte) (*event, error) {
 		case "Action":
 			e.action = d.Shared()
 		case "Package":
-			e.pkg = d.Shared()
+			e.pkg = readtext.Name(d.Shared())
 		case "Test":
-			e.test = d.Shared()
+			e.test = readtext.Name(d.Shared())
 		case "Output":
 			e.output = append(e.output, d.Bytes()...)
 		case "Elapsed":
@@ -129,9 +133,9 @@ func (d *decoder) decode(line []byte) (*event, error) {
 		case "FailedBuild":
 			e.failedBuild = d.Shared()
 		case "Key":
-			e.attr.Name = d.Shared()
+			e.attr.Name = readtext.Name(d.Shared())
 		case "Value":
-			e.attr.Value = d.Text()
+			e.attr.Value = readtext.Name(d.Text())
 		}
 	}
 	if err := d.End(); err != nil && (e.action != "" || startsLikeEvent(line)) {

@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats/formatstest"
 	"github.com/testdelta/testdelta/formats/gotest"
 	"github.com/testdelta/testdelta/internal/failtext"
 )
@@ -180,14 +182,21 @@ func TestDetect(t *testing.T) {
 	}
 }
 
-func FuzzRead(f *testing.F) {
-	f.Add("start; run A; A>    a.go:1: x; run A/b; A/b>panic: x; fail A/b; fail A; fail; start; run A; pass A; pass")
-	f.Fuzz(func(t *testing.T, steps string) {
-		run, err := gotest.Format{}.Read(strings.NewReader(stream(steps + "; fail")))
-		if err == nil && run.Counts().Red() == 0 {
-			t.Error("a failed package is green")
+func TestFailedPackageIsNeverGreen(t *testing.T) {
+	step := rapid.StringMatching(`start|pass|fail|>PASS|>FAIL|(run|pass|fail|skip) (A|A/b|B)|(A|A/b)?>panic: x`)
+	rapid.Check(t, func(t *rapid.T) {
+		steps := strings.Join(append(rapid.SliceOf(step).Draw(t, "steps"), "fail"), "; ")
+		if run, err := (gotest.Format{}).Read(strings.NewReader(stream(steps))); err != nil || run.Counts().Red() == 0 {
+			t.Fatalf("%s: green, or %v", steps, err)
 		}
 	})
+}
+
+func TestLongLineIsRefused(t *testing.T) {
+	_, err := gotest.Format{}.Read(strings.NewReader(stream("start") + strings.Repeat("x", 17<<20)))
+	if want := "line 2 is longer than the limit of 16 MiB"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
 }
 
 func BenchmarkRead(b *testing.B) {
@@ -196,11 +205,5 @@ func BenchmarkRead(b *testing.B) {
 		input.WriteString(stream(fmt.Sprintf("run %[1]s; %[1]s>=== RUN   %[1]s; %[1]s>    cart_test.go:5: hello; %[1]s>--- PASS: %[1]s (0.00s); pass %[1]s", fmt.Sprint("TestCart", i))))
 	}
 	input.WriteString(stream("pass"))
-	b.SetBytes(int64(input.Len()))
-	b.ReportAllocs()
-	for b.Loop() {
-		if _, err := (gotest.Format{}).Read(strings.NewReader(input.String())); err != nil {
-			b.Fatal(err)
-		}
-	}
+	formatstest.Benchmark(b, gotest.Format{}, []byte(input.String()))
 }

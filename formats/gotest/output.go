@@ -43,9 +43,9 @@ func (o *output) keep(text []byte) {
 	const size = failtext.MaxOwnerless / 2
 	n := min(len(text), size-len(o.head))
 	o.head = append(o.head, text[:n]...)
-	o.tail = append(o.tail, text[n:]...)
+	o.tail = append(o.tail, text[max(n, len(text)-2*size-1):]...)
 	if len(o.tail) > 2*size {
-		o.tail, o.gap = bytes.Clone(o.tail[len(o.tail)-size:]), true
+		o.tail, o.gap = append(o.tail[:0], o.tail[len(o.tail)-size:]...), true
 	}
 }
 
@@ -73,7 +73,7 @@ func (o *output) reported() string {
 
 // describe fills in the text and place of a test that failed or was skipped.
 func (o *output) describe(res *testdelta.Result) {
-	all := gluedEntry.ReplaceAllString(o.log()+string(o.panic), "$1\n$2")
+	all := unglue(o.log() + string(o.panic))
 	var entries []string // one for each call of t.Log, t.Error and the like
 	var entry strings.Builder
 	inEntry, stray := false, false
@@ -105,10 +105,23 @@ func (o *output) describe(res *testdelta.Result) {
 		message = clean(joinLines(entries[last], strings.Join(entries[:last], "")))
 	}
 	res.File, res.Line, message = position(message)
-	res.Message = failtext.Clip(strings.TrimSpace(message), failtext.MaxMessage)
+	res.Message = strings.Clone(failtext.Clip(strings.TrimSpace(message), failtext.MaxMessage))
 	if res.Status.Red() && (stray || len(message) > failtext.MaxMessage) {
 		res.Trace = failtext.Clip(clean(all), failtext.MaxTrace)
 	}
+}
+
+// unglue starts a line for each entry that follows output with no line end.
+func unglue(text string) string {
+	var b strings.Builder
+	b.Grow(len(text))
+	for line := range strings.Lines(text) {
+		if strings.Contains(strings.TrimLeft(line, " "), indent) && strings.Contains(line, ".go:") {
+			line = gluedEntry.ReplaceAllString(line, "$1\n$2")
+		}
+		b.WriteString(line)
+	}
+	return b.String()
 }
 
 // disown makes res a failure that stands for many.
@@ -122,7 +135,7 @@ func clean(text string) string { return strings.TrimSpace(readtext.Clean(text)) 
 
 var (
 	positionPrefix = regexp.MustCompile(`^(\S+\.go):(\d+):(?:\d+:)?`)
-	gluedEntry     = regexp.MustCompile(`(\S)( {4}\S+\.go:\d+: )`) // after output with no line end
+	gluedEntry     = regexp.MustCompile(`(\S)( {4}\S+\.go:\d+: )`)
 	goroutineDump  = regexp.MustCompile(`(?m)^(?:goroutine \d+ .*\]:|runtime stack:)$`)
 	address        = regexp.MustCompile(`\b0x[0-9a-f]+\b`)
 	runningTime    = regexp.MustCompile(`(?m)^(\t\t\S+) \([\dhms.]+\)$`)

@@ -5,14 +5,16 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 // pkg is the results of a package over every time it was started.
 type pkg struct {
 	name    string
 	results []testdelta.Result
-	unbuilt string   // the import path that failed to build
-	current *process // nil between an end and the next start
+	traces  *readtext.Traces // of the whole stream
+	unbuilt string           // the import path that failed to build
+	current *process         // nil between an end and the next start
 
 	// Of the last start that was no retry, if some of its tests failed:
 	places      map[string][]int // where each name is in results
@@ -25,7 +27,7 @@ func (p *pkg) event(e *event) {
 		p.end(nil)
 	}
 	if p.current == nil {
-		p.current = &process{pkg: p.name, running: map[string]*test{}}
+		p.current = &process{pkg: p.name, traces: p.traces, running: map[string]*test{}}
 	}
 	if e.test == "" && (e.action == "pass" || e.action == "fail" || e.action == "skip") {
 		p.end(e)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 // packageName names the result for a failure that belongs to no test.
@@ -16,6 +17,7 @@ const packageName = "(package)"
 // process is one execution of a package's test binary.
 type process struct {
 	pkg     string
+	traces  *readtext.Traces
 	tests   []*test // in order of start
 	running map[string]*test
 	out     output  // what no running test printed
@@ -31,9 +33,11 @@ type test struct {
 	name          string
 	status        testdelta.Status // Unknown until it ends
 	subtestFailed bool
+	spoke         bool // it printed something before it was described
 	elapsed       time.Duration
 	labels        []testdelta.Label
-	out           *output // nil once it has passed
+	out           *output           // nil once it has passed or has been described
+	described     *testdelta.Result // text and place only
 }
 
 func (p *process) event(e *event) {
@@ -77,15 +81,26 @@ func (p *process) stop(t *test, e *event, status testdelta.Status) {
 				parent.subtestFailed = true
 			}
 		}
-		return
 	}
 	if p.crash == t.out {
+		if status == testdelta.Failed {
+			return // only the end of the process tells whether it was a crash
+		}
 		p.crash = nil // it only printed something like a panic
 	}
-	if status == testdelta.Passed {
-		*t.out = output{head: t.out.head[:0]}
-		p.spare, t.out = t.out, nil
+	if status != testdelta.Passed {
+		p.describe(t)
 	}
+	*t.out = output{head: t.out.head[:0], tail: t.out.tail[:0]}
+	p.spare, t.out = t.out, nil
+}
+
+// describe keeps what a result needs of a test's output, which is far less.
+func (p *process) describe(t *test) {
+	t.described = &testdelta.Result{ID: testdelta.ID{Name: t.name}, Status: t.status}
+	t.spoke = len(t.out.head) > 0
+	t.out.describe(t.described)
+	t.described.Trace = p.traces.Keep(t.described.Trace)
 }
 
 func (p *process) write(t *test, e *event) {
@@ -133,7 +148,11 @@ func (p *process) results(end *event) []testdelta.Result {
 		case t.status == testdelta.Failed && p.panicked(t):
 			p.crashed(&res, t.out, "")
 		case t.status != testdelta.Unknown:
-			t.out.describe(&res)
+			if t.described == nil {
+				p.describe(t)
+			}
+			d := t.described
+			res.Message, res.Trace, res.File, res.Line = d.Message, d.Trace, d.File, d.Line
 			if t.subtestFailed {
 				res.Message = cmp.Or(res.Message, "a subtest failed")
 			}
@@ -170,7 +189,7 @@ func (p *process) panicked(t *test) bool {
 		return false
 	}
 	last := p.tests[len(p.tests)-1].name
-	return t.out == p.crash || strings.HasPrefix(last+"/", t.name+"/") && strings.HasPrefix(t.name, p.crashedIn+"/") && t.out.log() == ""
+	return t.out == p.crash || strings.HasPrefix(last+"/", t.name+"/") && strings.HasPrefix(t.name, p.crashedIn+"/") && !t.spoke && t.out.log() == ""
 }
 
 // crashed fills in res for a test, or with no output of its own for the

@@ -19,6 +19,7 @@ type stream struct {
 	// Before Go 1.24 the compiler's lines are plain text, under "# path" headings.
 	heading  *build
 	anyBuild build
+	traces   readtext.Traces
 }
 
 // build is the output of building or vetting one package.
@@ -33,7 +34,7 @@ func newStream() *stream {
 
 func (s *stream) pkg(name string) *pkg {
 	if s.packages[name] == nil {
-		s.packages[name] = &pkg{name: name}
+		s.packages[name] = &pkg{name: name, traces: &s.traces}
 	}
 	return s.packages[name]
 }
@@ -63,6 +64,7 @@ var notBuilt = regexp.MustCompile(`^FAIL\s+(\S+) \[(?:build|setup) failed\]`)
 
 // text takes a line that is no event.
 func (s *stream) text(line string) {
+	line = strings.ToValidUTF8(line, "\ufffd")
 	if m := notBuilt.FindStringSubmatch(line); m != nil {
 		s.pkg(m[1]).unbuilt = m[1]
 		s.heading = nil

@@ -21,6 +21,9 @@ import (
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
+// maxUnmasked is twice the bound on a message, so that a secret across the bound is still whole when masked.
+const maxUnmasked = 2 * failtext.MaxMessage
+
 // Format is hitspec's JSON report.
 type Format struct{}
 
@@ -143,8 +146,7 @@ func (p *parser) test() testdelta.Result {
 	case res.Status == testdelta.Failed:
 		res.Message = strings.Join(failures, "\n")
 	}
-	// Twice the bound, so that a secret across the bound is still whole when masked.
-	res.Message = failtext.Clip(res.Message, 2*failtext.MaxMessage)
+	res.Message = failtext.Clip(res.Message, maxUnmasked)
 	return res
 }
 
@@ -166,6 +168,7 @@ func (p *parser) noteSecrets() {
 }
 
 func (p *parser) failedAssertions() (lines []string) {
+	size := 0
 	for range p.Array() {
 		var (
 			subject, operator, message string
@@ -189,7 +192,10 @@ func (p *parser) failedAssertions() (lines []string) {
 		if message == "" || isHeaderSubject(subject) {
 			message = fmt.Sprintf("the %q assertion failed", operator)
 		}
-		lines = append(lines, strings.TrimPrefix(subject+": "+message, ": "))
+		if size < maxUnmasked {
+			lines = append(lines, strings.TrimPrefix(subject+": "+message, ": "))
+			size += len(subject) + len(message)
+		}
 	}
 	return lines
 }

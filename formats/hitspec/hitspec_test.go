@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats/formatstest"
 	"github.com/testdelta/testdelta/formats/hitspec"
 )
 
@@ -135,17 +136,13 @@ func BenchmarkRead(b *testing.B) {
 	if err := json.Indent(&doc, []byte(`{"tests": [`+strings.Join(tests, ",")+`]}`), "", "  "); err != nil {
 		b.Fatal(err)
 	}
-	measure := func(name string, read func() error) {
-		b.Run(name, func(b *testing.B) {
-			b.SetBytes(int64(doc.Len()))
-			b.ReportAllocs()
-			for b.Loop() {
-				if err := read(); err != nil {
-					b.Fatal(err)
-				}
+	b.Run("hitspec", func(b *testing.B) { formatstest.Benchmark(b, hitspec.Format{}, doc.Bytes()) })
+	b.Run("encoding-json", func(b *testing.B) {
+		b.SetBytes(int64(doc.Len()))
+		for b.Loop() {
+			if err := json.Unmarshal(doc.Bytes(), new(report)); err != nil {
+				b.Fatal(err)
 			}
-		})
-	}
-	measure("hitspec", func() error { _, err := hitspec.Format{}.Read(bytes.NewReader(doc.Bytes())); return err })
-	measure("encoding-json", func() error { return json.Unmarshal(doc.Bytes(), new(report)) })
+		}
+	})
 }

@@ -15,7 +15,7 @@ type secrets map[string]struct{}
 func (s secrets) add(value string) {
 	_, credential, _ := strings.Cut(value, " ") // as in "Bearer …"
 	for _, v := range [...]string{value, credential} {
-		if len(v) >= minSecret {
+		if len(v) >= minSecret && len(v) <= maxUnmasked { // no message holds a longer one
 			s[v] = struct{}{}
 		}
 	}

@@ -17,6 +17,8 @@ const (
 	suiteError = "(suite error)"
 	// gistLines is how much of a body stands in for a missing message.
 	gistLines = 10
+	// maxText bounds the text held of all the outcomes of one case.
+	maxText = 1 << 20
 )
 
 // testCase is a <testcase> as it is written.
@@ -27,6 +29,7 @@ type testCase struct {
 	duration    time.Duration
 	declared    testdelta.Status // the status if no outcome says otherwise; Unknown for a pass
 	outcomes    []outcome
+	text        int // bytes in outcomes
 	retries     []testdelta.Attempt
 }
 
@@ -38,6 +41,13 @@ type outcome struct {
 }
 
 func (o outcome) red() bool { return o.status.Red() }
+
+func (c *testCase) add(o outcome) {
+	if c.text += len(o.message) + len(o.kind) + len(o.body); c.text > maxText {
+		o = outcome{status: o.status, body: failtext.Mark}
+	}
+	c.outcomes = append(c.outcomes, o)
+}
 
 // declaredStatus reads the status attribute, which is all that googletest and
 // CTest write for a disabled test.
@@ -70,10 +80,18 @@ func (c *testCase) result(in *scope) testdelta.Result {
 	if r.Status.Red() {
 		r.Trace = failtext.Clip(traces, failtext.MaxTrace)
 		if file, line := readtext.Locate(r.Trace); line > 0 {
-			r.File, r.Line = strings.Clone(file), line
+			r.File, r.Line = fuller(c.file, file), line
 		}
 	}
 	return r
+}
+
+// fuller returns the case's own path where a trace gives only the end of it.
+func fuller(own, traced string) string {
+	if strings.HasSuffix(own, "/"+traced) || strings.HasSuffix(own, `\`+traced) {
+		return own
+	}
+	return strings.Clone(traced)
 }
 
 // status is that of the worst outcome.
@@ -152,6 +170,9 @@ func (o outcome) errorLines() string {
 // placeholder reports whether the message would be the same for any failure.
 func (o outcome) placeholder() bool {
 	message := strings.Trim(o.message, " \t\n.!:")
+	if o.kind == "FAILURE" && playwrightTitle.MatchString(message) {
+		return true
+	}
 	if len(message) > 32 {
 		return message == o.kind
 	}

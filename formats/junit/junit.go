@@ -3,6 +3,7 @@
 //
 // A test's suite is its classname, or else the path of the suites around it.
 // Nested suites that the classname does not account for lead the test's name.
+// So does Playwright's project, as in "[firefox] logs in".
 // Captured output and properties are never kept. Elements may nest 256 deep.
 package junit
 
@@ -60,6 +61,8 @@ type parser struct {
 	results readtext.Pile
 	faults  int // failures met so far, retried and expected ones included
 
+	project string // Playwright's, in the current suite
+
 	rawClass, rawFile []byte // the last ones read, which the next case most often repeats
 	class, file       string
 }
@@ -67,9 +70,13 @@ type parser struct {
 // suite reads a <testsuite>, or the <testsuites> around them, whose name is no
 // part of any identity.
 func (p *parser) suite(named bool) {
-	name, claimsFaults := "", false
+	name, host, claimsFaults := "", "", false
+	attrs := make([]byte, 0, 128)
 	for key, raw := range p.Attrs() {
+		attrs = append(append(attrs, key...), ' ')
 		switch string(key) {
+		case "hostname":
+			host = p.String(raw)
 		case "name":
 			name = p.String(raw)
 		case "failures", "errors":
@@ -80,8 +87,12 @@ func (p *parser) suite(named bool) {
 	if named {
 		defer p.scope.enter(name)()
 	}
+	if string(attrs) == playwrightAttrs {
+		p.project = host
+	}
 	before := p.faults
 	p.members()
+	p.project = ""
 	// Totals are often wrong, but they may be the only sign of a failure.
 	if claimsFaults && p.faults == before {
 		p.suiteFault(outcome{status: testdelta.Broken, body: "the suite counts failures, but lists none"}, false)
@@ -136,11 +147,11 @@ func (p *parser) testCase() {
 	for element := range p.Children() {
 		switch string(element) {
 		case "failure":
-			c.outcomes = append(c.outcomes, p.outcome(testdelta.Failed))
+			c.add(p.outcome(testdelta.Failed))
 		case "error":
-			c.outcomes = append(c.outcomes, p.outcome(testdelta.Broken))
+			c.add(p.outcome(testdelta.Broken))
 		case "skipped":
-			c.outcomes = append(c.outcomes, p.outcome(testdelta.Skipped))
+			c.add(p.outcome(testdelta.Skipped))
 		case "flakyfailure", "rerunfailure":
 			p.retry(&c, element[0] == 'f', testdelta.Failed)
 		case "flakyerror", "rerunerror":
@@ -148,6 +159,9 @@ func (p *parser) testCase() {
 		case "testcase":
 			p.testCase()
 		}
+	}
+	if p.project != "" && c.class == p.scope.innermost() {
+		c.name = inProject(p.project, c.name)
 	}
 	result := c.result(&p.scope)
 	if result.Status.Red() || len(c.retries) > 0 || slices.ContainsFunc(c.outcomes, outcome.red) {

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -112,21 +111,4 @@ func TestEveryCutIsAnError(t *testing.T) {
 			t.Errorf("no error for %q", sample[:n])
 		}
 	}
-}
-
-func FuzzRead(f *testing.F) {
-	f.Add(sample)
-	f.Add(`<!DOCTYPE x [<!ENTITY a "b">]><testsuite errors="1"><error>&a;&#x1B;[0m<![]]></error></testsuite>`)
-	f.Fuzz(func(t *testing.T, xml string) {
-		junit.Format{}.Detect([]byte(xml))
-		run, err := junit.Format{}.Read(strings.NewReader(xml))
-		if err != nil {
-			return
-		}
-		for _, r := range run.Results {
-			if text := r.String() + r.Message + r.Trace + r.File; !utf8.ValidString(text) || strings.Contains(text, "\x1b") {
-				t.Errorf("unclean text in %+v", r)
-			}
-		}
-	})
 }

@@ -46,6 +46,10 @@ func (s *Scanner) check(err error) {
 		at, err = syntax.ByteOffset, syntax.Err
 	}
 	switch {
+	case errors.Is(err, errLong):
+		err = errLong
+	case s.dec.StackDepth() >= MaxDepth:
+		err = fmt.Errorf("the JSON nests deeper than the limit of %d", MaxDepth)
 	case errors.Is(err, io.EOF):
 		err = errors.New("the document is empty")
 	case errors.Is(err, io.ErrUnexpectedEOF):
@@ -72,13 +76,23 @@ func (s *Scanner) fail(at int64, cause error) {
 	s.err = &Error{Line: 1 + s.src.lines - countLines(after), Offset: at, Cause: cause}
 }
 
-type lineCounter struct {
+var errLong = fmt.Errorf("a JSON value is longer than the limit of %d MiB", MaxValue>>20)
+
+// source counts the lines that a decoder reads, and stops it from holding too much.
+type source struct {
 	r     io.Reader
+	dec   *jsontext.Decoder
+	bytes int64
 	lines int
 }
 
-func (c *lineCounter) Read(p []byte) (int, error) {
-	n, err := c.r.Read(p)
+func (c *source) Read(p []byte) (int, error) {
+	room := MaxValue - (c.bytes - c.dec.InputOffset())
+	if room <= 0 {
+		return 0, errLong
+	}
+	n, err := c.r.Read(p[:min(int64(len(p)), room)])
+	c.bytes += int64(n)
 	c.lines += countLines(p[:n])
 	return n, err
 }

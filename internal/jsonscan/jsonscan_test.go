@@ -38,11 +38,19 @@ func TestErrors(t *testing.T) {
 		{"{\n\"names\": [7]\n}", `line 2, byte 13: "/names/0" should be a string`},
 		{"[]", "the document should be an object"},
 		{"{} {}", "more JSON follows"},
-		{`{"x":` + strings.Repeat("[", 1e6), "max depth"},
+		{`{"x":` + strings.Repeat("[", 1e6), "deeper than the limit of 10000"},
+		{`{"x":"` + strings.Repeat("a", MaxValue) + `"}`, "longer than the limit of 16 MiB"},
 	} {
 		if _, err := names(c.doc); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.30q: got %v, want %q", c.doc, err, c.want)
 		}
+	}
+}
+
+func TestSkippedValueMayExceedTheLimit(t *testing.T) {
+	log := `"` + strings.Repeat("a", MaxValue/4) + `",`
+	if got, err := names(`{"logs": [` + strings.Repeat(log, 5) + `0], "names": ["a"]}`); err != nil || len(got) != 1 {
+		t.Error(got, err)
 	}
 }
 

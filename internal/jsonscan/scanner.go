@@ -15,12 +15,20 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// Limits on a document.
+const (
+	MaxDepth = 10_000   // of nesting, which jsontext enforces
+	MaxValue = 16 << 20 // bytes in one string, read or skipped
+)
+
+const maxShared = 1 << 10
+
 // Scanner reads one document at a time; call [Scanner.Reset] first. The first
 // error stops it: loops end, values are zero, and [Scanner.End] reports it.
-// Null stands for the zero value of every type. Documents may nest 10,000 deep.
+// Null stands for the zero value of every type.
 type Scanner struct {
 	dec      jsontext.Decoder
-	src      lineCounter
+	src      source
 	err      error
 	unquoted []byte
 
@@ -30,7 +38,7 @@ type Scanner struct {
 
 // Reset starts on a new document and keeps the buffers.
 func (s *Scanner) Reset(r io.Reader) {
-	s.src, s.err = lineCounter{r: r}, nil
+	s.src, s.err = source{r: r, dec: &s.dec}, nil
 	s.dec.Reset(&s.src, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
@@ -91,6 +99,9 @@ func (s *Scanner) Shared() string {
 		s.seed = maphash.MakeSeed()
 	}
 	b := s.Bytes()
+	if len(b) > maxShared {
+		return string(b)
+	}
 	slot := &s.shared[maphash.Bytes(s.seed, b)%uint64(len(s.shared))]
 	if *slot != string(b) {
 		*slot = string(b)
@@ -166,8 +177,8 @@ func (s *Scanner) more(end jsontext.Kind) bool {
 }
 
 func (s *Scanner) skipUnread(at int64) {
-	if s.dec.InputOffset() == at {
-		s.value()
+	if s.dec.InputOffset() == at && s.err == nil {
+		s.check(s.dec.SkipValue()) // token by token, so that it is never held whole
 	}
 }
 

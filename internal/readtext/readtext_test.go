@@ -2,8 +2,11 @@ package readtext
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/testdelta/testdelta"
 )
 
 func TestSeconds(t *testing.T) {
@@ -37,6 +40,21 @@ func TestMaskAddresses(t *testing.T) {
 		"[1] Config@6d06d69c": "[1] Config@…", "<Cart at 0x7f3a5c2e1d90>": "<Cart at 0x…>",
 		"ann@facade.example": "ann@facade.example", "reads at 0x10": "reads at 0x10",
 	})
+}
+
+func TestPileBoundsNamesAndTraces(t *testing.T) {
+	var pile Pile
+	long := strings.Repeat("n", MaxName)
+	for _, end := range []string{"a", "b"} {
+		pile.Add(testdelta.Result{ID: testdelta.ID{Name: long + end}, Trace: strings.Repeat("t", MaxTraces)})
+	}
+	got := pile.All()
+	if a, b := got[0].Name, got[1].Name; a == b || len(a) > MaxName || Name(a) != a {
+		t.Errorf("the names are %q and %q", a, b)
+	}
+	if got[0].Trace == "" || got[1].Trace != "" {
+		t.Error("only the first trace fits the limit")
+	}
 }
 
 func TestGist(t *testing.T) {
