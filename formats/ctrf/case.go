@@ -1,0 +1,184 @@
+package ctrf
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/jsonscan"
+	"github.com/testdelta/testdelta/internal/readtext"
+)
+
+// maxRetries bounds the attempts that a bare count stands for.
+const maxRetries = 20
+
+// entry is a test or an earlier attempt, which have the same members.
+type entry struct {
+	testdelta.Result
+	status, rawStatus string
+	variant           []string
+	retries           float64
+}
+
+func (p *parser) test() testdelta.Result {
+	var e entry
+	p.entry(&e, true)
+	if e.Status == testdelta.Passed && e.rawStatus == "failed" {
+		p.expectedFailures++
+	}
+	e.Suite = cmp.Or(e.Suite, portable(e.File))
+	if len(e.variant) > 0 {
+		slices.Sort(e.variant)
+		e.Name += " [" + strings.Join(e.variant, ", ") + "]"
+	}
+	e.Name = readtext.MaskAddresses(readtext.Clean(e.Name))
+	if file, line := readtext.Locate(e.Trace); line > 0 && e.Line == 0 && (e.File == "" || e.File == file) {
+		e.File, e.Line = file, line
+	}
+	// Some reporters list the last attempt too. Nothing is retried after a pass.
+	if n := len(e.Retries); n > 0 && e.Retries[n-1].Status == e.Status &&
+		(e.Status == testdelta.Passed || e.retries > 0 && float64(n) > e.retries) {
+		e.Retries = e.Retries[:n-1]
+	}
+	if len(e.Retries) == 0 && e.Status.Significant() {
+		if e.Flaky && e.Status == testdelta.Passed {
+			e.retries = max(e.retries, 1)
+		}
+		for range int(min(max(e.retries, 0), maxRetries)) {
+			e.Retries = append(e.Retries, testdelta.Attempt{Status: testdelta.Failed})
+		}
+	}
+	return e.Result
+}
+
+func (p *parser) entry(e *entry, last bool) {
+	for key := range p.Object() {
+		switch string(key) {
+		case "name":
+			e.Name = p.Text()
+		case "suite":
+			e.Suite = readtext.Clean(p.suite())
+		case "status":
+			e.status = strings.ToLower(p.Shared())
+		case "rawStatus":
+			e.rawStatus = strings.ToLower(p.Shared())
+		case "duration":
+			e.Duration = jsonscan.Duration(p.number(), time.Millisecond)
+		case "message":
+			e.Message = failtext.Clip(strings.TrimSpace(readtext.Clean(p.Text())), failtext.MaxMessage)
+		case "trace":
+			e.Trace = failtext.Clip(readtext.Clean(p.Text()), failtext.MaxTrace)
+		case "filePath":
+			e.File = p.Shared()
+		case "line":
+			e.Line = int(min(max(p.number(), 0), 1e9))
+		case "browser":
+			e.vary(withoutVersion(p.Shared()))
+		case "device":
+			e.vary(p.Shared())
+		case "parameters":
+			for key := range p.Object() {
+				if name := string(key); p.IsString() {
+					e.vary(name + "=" + p.Text())
+				}
+			}
+		case "tags":
+			for tag := range p.texts {
+				e.Labels = append(e.Labels, testdelta.Label{Name: "tag", Value: tag})
+			}
+		case "flaky":
+			e.Flaky = p.Bool()
+		case "retries", "retry":
+			e.retries = p.number()
+		case "retryAttempts":
+			for range p.Array() {
+				if last {
+					var try entry
+					p.entry(&try, false)
+					e.Retries = append(e.Retries, testdelta.Attempt{Status: try.Status, Duration: try.Duration, Message: try.Message})
+				}
+			}
+		case "stdout", "stderr", "steps", "attachments":
+			if !p.IsString() {
+				p.Array()(func() bool { return true }) // an element at a time, not held whole
+			}
+		}
+	}
+	if e.Status = status(e.status, e.rawStatus); e.Status == testdelta.Passed {
+		e.Message, e.Trace = "", ""
+	} else if e.Message == "" {
+		e.Message = failtext.Clip(readtext.Gist(e.Trace, 5), failtext.MaxMessage)
+	}
+}
+
+func (e *entry) vary(by string) {
+	if by != "" {
+		e.variant = append(e.variant, by)
+	}
+}
+
+// number reads a number, in quotes or not.
+func (p *parser) number() float64 {
+	if p.IsString() {
+		return readtext.Seconds(p.Bytes()).Seconds()
+	}
+	return p.Float()
+}
+
+// texts yields a string, or each of a list.
+func (p *parser) texts(yield func(string) bool) {
+	if p.IsString() {
+		yield(p.Shared())
+		return
+	}
+	p.Array()(func() bool { return yield(p.Shared()) })
+}
+
+func (p *parser) suite() string {
+	if p.IsString() {
+		return p.Shared()
+	}
+	return strings.Join(slices.Collect(p.texts), " > ")
+}
+
+// status lets the runner's own word refine "failed" and "other".
+func status(word, raw string) testdelta.Status {
+	switch word {
+	case "passed":
+		return testdelta.Passed
+	case "skipped", "pending", "todo", "disabled":
+		return testdelta.Skipped
+	case "broken", "error", "timedout", "timeout", "interrupted", "crashed":
+		return testdelta.Broken
+	case "failed":
+		if raw != "" {
+			return max(testdelta.Failed, status(raw, ""))
+		}
+		return testdelta.Failed
+	case "other":
+		if s := status(raw, ""); s != testdelta.Passed {
+			return s
+		}
+	}
+	return testdelta.Unknown
+}
+
+// portable returns a relative path whole, and the last element of an absolute one.
+func portable(file string) string {
+	file = strings.ReplaceAll(file, `\`, "/")
+	if strings.HasPrefix(file, "/") || strings.Contains(file, ":/") {
+		return file[strings.LastIndexByte(file, '/')+1:]
+	}
+	return strings.TrimPrefix(file, "./")
+}
+
+// withoutVersion makes "chromium 131.0.2" the same browser after an update.
+func withoutVersion(browser string) string {
+	if name := strings.TrimRight(browser, "0123456789."); strings.HasSuffix(name, " ") {
+		return strings.TrimSpace(name)
+	}
+	return browser
+}
