@@ -9,9 +9,15 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats/allure"
+	"github.com/testdelta/testdelta/formats/ctrf"
 	"github.com/testdelta/testdelta/formats/gotest"
 	"github.com/testdelta/testdelta/formats/hitspec"
 	"github.com/testdelta/testdelta/formats/junit"
+	"github.com/testdelta/testdelta/formats/nunit"
+	"github.com/testdelta/testdelta/formats/tap"
+	"github.com/testdelta/testdelta/formats/testng"
+	"github.com/testdelta/testdelta/formats/trx"
+	"github.com/testdelta/testdelta/formats/xunit"
 )
 
 // Format reads one kind of report. Its methods must be safe for concurrent use.
@@ -48,5 +54,5 @@ var ErrNoTests = errors.New("no tests")
 
 // Builtin returns the formats that every [Loader] knows, in the order it tries them.
 func Builtin() []Format {
-	return []Format{junit.Format{}, gotest.Format{}, allure.Format{}, hitspec.Format{}}
+	return []Format{junit.Format{}, trx.Format{}, nunit.Format{}, xunit.Format{}, testng.Format{}, gotest.Format{}, allure.Format{}, hitspec.Format{}, ctrf.Format{}, tap.Format{}}
 }
