@@ -163,7 +163,9 @@ func byProduct(name string) bool {
 	return strings.Index(name, "-attachment") == uuidLength || strings.HasPrefix(name, "._")
 }
 
-func isXML(path string) bool { return strings.EqualFold(filepath.Ext(path), ".xml") }
+func isXML(path string) bool {
+	return slices.Contains([]string{".xml", ".trx"}, strings.ToLower(filepath.Ext(path)))
+}
 
 func isJSON(path string) bool {
 	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(path)))

@@ -56,3 +56,16 @@ var ErrNoTests = errors.New("no tests")
 func Builtin() []Format {
 	return []Format{junit.Format{}, trx.Format{}, nunit.Format{}, xunit.Format{}, testng.Format{}, gotest.Format{}, allure.Format{}, hitspec.Format{}, ctrf.Format{}, tap.Format{}}
 }
+
+// syntaxes reports whether a format's reports may be XML, and whether JSON.
+func syntaxes(format Format) (xml, json bool) {
+	switch format.(type) {
+	case junit.Format, trx.Format, nunit.Format, xunit.Format, testng.Format:
+		return true, false
+	case gotest.Format, allure.Format, hitspec.Format, ctrf.Format:
+		return false, true
+	case tap.Format:
+		return false, false
+	}
+	return true, true
+}

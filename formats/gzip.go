@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
@@ -29,7 +30,7 @@ func (u *unzipper) Read(p []byte) (int, error) {
 	if u.left -= int64(n); u.left < 0 {
 		return 0, fmt.Errorf("the report unzips to more than the limit of %d GiB", maxUnzipped>>30)
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = damagedGzip(err)
 	}
 	return n, err

@@ -197,7 +197,7 @@ func merge(runs []*testdelta.Run) *testdelta.Run {
 	}
 	for i := range merged.Results {
 		r := &merged.Results[i]
-		r.Name = readtext.MaskAddresses(r.Name)
+		r.Suite, r.Name = readtext.MaskAddresses(r.Suite), readtext.MaskAddresses(r.Name)
 	}
 	return &merged
 }

@@ -61,12 +61,14 @@ func TestBadInput(t *testing.T) {
 	inFolder(t, map[string]string{
 		"empty/a.xml": suite("a"), "empty/b.xml": "", "early/b.xml": "<?xml version='1.0'?><testsu",
 		"cut/b.xml": "<testsuite>\n<testcase name=", "other/b.xml": "<coverage/>", "none.xml": "<testsuites/>",
+		"syntax/a.xml": suite("a"), "syntax/b.json": "{\n?\"tests\": []}", "trx/a.xml": suite("a"), "trx/b.trx": "",
 	})
 	for path, want := range map[string]string{
 		"absent.xml": "absent.xml: ", "*.trx": "*.trx: no file matched", "empty": "b.xml: the report is empty",
 		"early": "b.xml: the XML is damaged", "cut": "b.xml: line 2: the XML is cut short",
 		"other": "other: no file is a test report", "other/b.xml": `b.xml: not a test report: the root element is "coverage"`,
-		"none.xml": "none.xml: no tests",
+		"none.xml": "none.xml: no tests", "trx": "b.trx: the report is empty",
+		"syntax/b.json": "line 2, byte 2: invalid character '?'", "syntax": "b.json: the JSON is damaged",
 	} {
 		_, err := formats.Load(t.Context(), path)
 		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, formats.ErrNoTests) != (path == "none.xml") {
@@ -155,6 +157,32 @@ func TestJSONThatIsCutBeforeItCanBeKnownIsNotPassedOver(t *testing.T) {
 		}
 		if _, err := formats.Load(t.Context(), folder); err == nil || !strings.Contains(err.Error(), "go.json") {
 			t.Errorf("%q: got error %v", content, err)
+		}
+	}
+}
+
+func TestOneFormatPassesOverDamageInAnotherSyntax(t *testing.T) {
+	inFolder(t, map[string]string{
+		"x/a.json": `{"tests":[{"name":"a","file":"f","passed":true}]}`, "x/b.xml": suite("b"), "x/c.xml": "", "x/d.xml": "<?xml",
+		"y/a.json": "{", "y/b.xml": suite("b"),
+	})
+	for _, c := range []struct{ format, folder, want string }{{"hitspec", "x", "a"}, {"junit", "y", "b"}} {
+		if _, got := load(t, formats.Loader{Only: c.format}, c.folder); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.format, got, c.want)
+		}
+	}
+	if _, err := (formats.Loader{Only: "junit"}).Load(t.Context(), "x"); err == nil {
+		t.Error("an empty XML file was passed over")
+	}
+}
+
+func TestSuiteIsTheSameEverywhere(t *testing.T) {
+	for report, want := range map[string]string{
+		`{"tests":[{"name":"a","file":"api\\a.http","passed":true}]}`:                   "api/a.http",
+		`<testsuite><testcase classname="Cart[Config@6d06d69c]" name="a"/></testsuite>`: "Cart[Config@…]",
+	} {
+		if run, _ := load(t, formats.Loader{Stdin: strings.NewReader(report)}, "-"); run.Results[0].Suite != want {
+			t.Errorf("got %q, want %q", run.Results[0].Suite, want)
 		}
 	}
 }

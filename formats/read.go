@@ -123,10 +123,17 @@ func (w *worker) choose(name string, named bool, head []byte) (*reader, error) {
 		}
 	}
 	root := xmlscan.Root(head)
-	damagedXML := isXML(name) && root == ""
-	cutJSON := isJSON(name) && len(head) < headSize && jsonscan.Cut(head)
+	xml, json := true, true
+	if w.Only != "" {
+		xml, json = syntaxes(w.readers[0].Format)
+	}
+	damagedXML := xml && isXML(name) && root == ""
+	var damagedJSON error
+	if json && root == "" && (isJSON(name) || named && bytes.HasPrefix(bytes.TrimSpace(head), []byte("{"))) {
+		damagedJSON = jsonFault(head)
+	}
 	switch {
-	case claimant == nil && !named && !damagedXML && !cutJSON:
+	case claimant == nil && !named && !damagedXML && damagedJSON == nil:
 		return nil, nil
 	case len(head) < headSize && len(bytes.TrimSpace(head)) == 0:
 		return nil, errors.New("the report is empty")
@@ -136,12 +143,23 @@ func (w *worker) choose(name string, named bool, head []byte) (*reader, error) {
 		return claimant, nil
 	case damagedXML:
 		return nil, errors.New("the XML is damaged or cut short: it does not start with a root element")
-	case cutJSON:
-		return nil, fmt.Errorf("the JSON is cut short at byte %d", len(head))
+	case damagedJSON != nil:
+		return nil, damagedJSON
 	case root != "":
 		return nil, fmt.Errorf("not a test report: the root element is %.80q (%s)", root, names(w.readers))
 	}
 	return nil, fmt.Errorf("not a test report (%s)", names(w.readers))
+}
+
+// jsonFault returns what is wrong with the JSON that head starts, or nil.
+func jsonFault(head []byte) error {
+	if len(head) < headSize && jsonscan.Cut(head) {
+		return fmt.Errorf("the JSON is cut short at byte %d", len(head))
+	}
+	if err := jsonscan.Fault(head); err != nil {
+		return fmt.Errorf("the JSON is damaged: %w", err)
+	}
+	return nil
 }
 
 // source hashes the bytes of a file as they are read, until ctx ends.

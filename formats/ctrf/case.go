@@ -81,8 +81,9 @@ func (p *parser) entry(e *entry, last bool) {
 			e.vary(p.Shared())
 		case "parameters":
 			for key := range p.Object() {
-				if name := string(key); p.IsString() {
-					e.vary(name + "=" + p.Text())
+				name := string(key)
+				if value, ok := p.Scalar(); ok {
+					e.vary(name + "=" + value)
 				}
 			}
 		case "tags":
@@ -100,10 +101,6 @@ func (p *parser) entry(e *entry, last bool) {
 					p.entry(&try, false)
 					e.Retries = append(e.Retries, testdelta.Attempt{Status: try.Status, Duration: try.Duration, Message: try.Message})
 				}
-			}
-		case "stdout", "stderr", "steps", "attachments":
-			if !p.IsString() {
-				p.Array()(func() bool { return true }) // an element at a time, not held whole
 			}
 		}
 	}

@@ -9,7 +9,7 @@ import (
 const maxString = 64 << 10
 
 // clipper drops the tail of every long string in a JSON stream, because the
-// scanner holds a string whole even to pass over it.
+// scanner holds a string whole to read it.
 type clipper struct {
 	r        io.Reader
 	inString bool

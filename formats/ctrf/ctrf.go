@@ -2,7 +2,8 @@
 // reports written before that had a "reportFormat" or a list for a suite.
 //
 // A test is known by its suite (or else its file), name, browser, device and
-// text parameters. Captured output, attachments and the environment are dropped.
+// parameters that are strings, numbers or booleans. Captured output, attachments
+// and the environment are dropped.
 package ctrf
 
 import (

@@ -112,7 +112,7 @@ func (p *parser) test() testdelta.Result {
 			res.Name = readtext.MaskAddresses(p.Text())
 		case "file":
 			res.File = p.Shared()
-			res.Suite = res.File
+			res.Suite = strings.ReplaceAll(res.File, `\`, "/") // the same test on Windows
 		case "passed":
 			res.Status = testdelta.Failed
 			if p.Bool() {

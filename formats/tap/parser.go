@@ -162,7 +162,8 @@ func (p *parser) point(depth int, passed bool, number int, text []byte) {
 		children = p.pop()
 	}
 	p.closeTo(depth)
-	s.count, s.highest, p.failures = s.count+1, max(s.highest, number), 0
+	s.see(number)
+	p.failures = 0
 
 	p.last, p.pending = point{children: children}, true
 	t := &p.last

@@ -23,6 +23,24 @@ type scope struct {
 	plan, count       int
 	highest           int // test number
 	red, excused      bool
+
+	inOrder int          // tests 1 to inOrder have been seen
+	ahead   map[int]bool // and so have these
+}
+
+// see counts a test, whose number is 0 if it has none.
+func (s *scope) see(number int) {
+	s.count, s.highest = s.count+1, max(s.highest, number)
+	if number = cmp.Or(number, s.count); number != s.inOrder+1 {
+		if s.ahead == nil {
+			s.ahead = map[int]bool{}
+		}
+		s.ahead[number] = true
+		return
+	}
+	for s.inOrder++; s.ahead[s.inOrder+1]; s.inOrder++ {
+		delete(s.ahead, s.inOrder+1)
+	}
 }
 
 func (s *scope) suite() string {
@@ -63,6 +81,8 @@ func (p *parser) checkPlan(s *scope) {
 		p.fault(s, "(plan)", fmt.Sprintf("planned %d tests, but ran %d", s.plan, s.count))
 	case s.planned && s.highest > s.plan:
 		p.fault(s, "(plan)", fmt.Sprintf("test %d is outside the plan 1..%d", s.highest, s.plan))
+	case s.planned && s.inOrder < s.plan:
+		p.fault(s, "(plan)", fmt.Sprintf("test %d is missing, and another number repeats", s.inOrder+1))
 	}
 }
 

@@ -46,6 +46,8 @@ func TestResults(t *testing.T) {
 		{"1..1\nok 1 - a {\n    1..2\n    ok 1 - b", "a|b|passed|;a|(plan)|broken|planned 2 tests, but ran 1;"},
 		{"ok 1 - a", "|a|passed|;|(plan)|broken|the output ends after 1 tests, with no plan;"},
 		{"1..1\nok 2 - a", "|a|passed|;|(plan)|broken|test 2 is outside the plan 1..1;"},
+		{"1..2\nok 1 - a\nok 1 - b", "|a|passed|;|b|passed|;|(plan)|broken|test 2 is missing, and another number repeats;"},
+		{"1..3\nok 3 - a\nok 1 - b\nok 2 - c", "|a|passed|;|b|passed|;|c|passed|;"},
 		{"1..9\nBail out! no database", "|(bail out)|broken|Bail out! no database;"},
 		{"ok 1 - a\n1..1\n# fail 1", "|a|passed|;|(summary)|broken|the summary counts 1 failed, but no test failed;"},
 		{"t/a.t .. \nok 1\n1..1\nok\nt/b.t .. \n1..1\nok 1\nok\nResult: PASS", "t/a.t|test 1|passed|;t/b.t|test 1|passed|;"},

@@ -1,7 +1,6 @@
 package jsonscan
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -73,28 +72,5 @@ func (s *Scanner) unexpected(v jsontext.Value, want string) {
 func (s *Scanner) fail(at int64, cause error) {
 	unread := s.dec.UnreadBuffer()
 	after := unread[min(max(at-s.dec.InputOffset(), 0), int64(len(unread))):]
-	s.err = &Error{Line: 1 + s.src.lines - countLines(after), Offset: at, Cause: cause}
+	s.err = &Error{Line: 1 + s.src.lines - countLines(after), Offset: at + s.src.dropped, Cause: cause}
 }
-
-var errLong = fmt.Errorf("a JSON value is longer than the limit of %d MiB", MaxValue>>20)
-
-// source counts the lines that a decoder reads, and stops it from holding too much.
-type source struct {
-	r     io.Reader
-	dec   *jsontext.Decoder
-	bytes int64
-	lines int
-}
-
-func (c *source) Read(p []byte) (int, error) {
-	room := MaxValue - (c.bytes - c.dec.InputOffset())
-	if room <= 0 {
-		return 0, errLong
-	}
-	n, err := c.r.Read(p[:min(int64(len(p)), room)])
-	c.bytes += int64(n)
-	c.lines += countLines(p[:n])
-	return n, err
-}
-
-func countLines(b []byte) int { return bytes.Count(b, []byte{'\n'}) }

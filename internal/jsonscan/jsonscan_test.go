@@ -39,7 +39,9 @@ func TestErrors(t *testing.T) {
 		{"[]", "the document should be an object"},
 		{"{} {}", "more JSON follows"},
 		{`{"x":` + strings.Repeat("[", 1e6), "deeper than the limit of 10000"},
-		{`{"x":"` + strings.Repeat("a", MaxValue) + `"}`, "longer than the limit of 16 MiB"},
+		{`{"names":["` + strings.Repeat("a", MaxValue) + `"]}`, "longer than the limit of 16 MiB"},
+		{`{"x":"` + strings.Repeat("a", 1e6), "byte 1000006: the JSON is cut off"},
+		{`{"x":"` + strings.Repeat("a", 1e6) + "\n\"}", `line 1, byte 1000006: invalid character '\n'`},
 	} {
 		if _, err := names(c.doc); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.30q: got %v, want %q", c.doc, err, c.want)
@@ -71,4 +73,19 @@ func FuzzAcceptsOnlyJSON(f *testing.F) {
 			t.Errorf("accepted %q", doc)
 		}
 	})
+}
+
+func TestSkippedStringIsNotHeld(t *testing.T) {
+	const unit = `\ud83d\ude00\"é\\`
+	for shift := range len(unit) {
+		size := 8 * maxSkipped
+		if shift == 0 {
+			size = MaxValue + 1<<10
+		}
+		log := `"` + strings.Repeat("a", shift) + strings.Repeat(unit, size/len(unit)) + `"`
+		got, err := names(`{"a": ` + log + `, "b": [` + log + `], "names": ["a"]}`)
+		if diff := cmp.Diff([]string{"a"}, got); err != nil || diff != "" {
+			t.Error(shift, err, diff)
+		}
+	}
 }

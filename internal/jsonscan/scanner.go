@@ -18,7 +18,7 @@ import (
 // Limits on a document.
 const (
 	MaxDepth = 10_000   // of nesting, which jsontext enforces
-	MaxValue = 16 << 20 // bytes in one string, read or skipped
+	MaxValue = 16 << 20 // bytes in one string that is read
 )
 
 const maxShared = 1 << 10
@@ -109,6 +109,17 @@ func (s *Scanner) Shared() string {
 	return *slot
 }
 
+// Scalar reads a string, or a number or a boolean as it is written. It leaves any other value unread.
+func (s *Scanner) Scalar() (text string, ok bool) {
+	switch s.peek() {
+	case '"':
+		return s.Text(), true
+	case '0', 't', 'f':
+		return string(s.value()), true
+	}
+	return "", false
+}
+
 // Bool reads true or false.
 func (s *Scanner) Bool() bool {
 	v := s.value()
@@ -178,7 +189,9 @@ func (s *Scanner) more(end jsontext.Kind) bool {
 
 func (s *Scanner) skipUnread(at int64) {
 	if s.dec.InputOffset() == at && s.err == nil {
+		s.src.skipping = true
 		s.check(s.dec.SkipValue()) // token by token, so that it is never held whole
+		s.src.skipping = false
 	}
 }
 

@@ -61,6 +61,18 @@ func (s *Scanner) enter(name string) bool {
 
 // Cut reports whether data ends before its first JSON value does.
 func Cut(data []byte) bool {
-	err := jsontext.NewDecoder(bytes.NewReader(data)).SkipValue()
+	err := jsontext.NewDecoder(bytes.NewReader(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).SkipValue()
 	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+// Fault returns the syntax error in the first JSON value of head, the start of
+// a document, or nil. That head ends too soon is no fault.
+func Fault(head []byte) error {
+	if Cut(head) {
+		return nil
+	}
+	var s Scanner
+	s.Reset(bytes.NewReader(head))
+	s.skipUnread(0)
+	return s.err
 }

@@ -6,6 +6,7 @@ import (
 	"html"
 	"iter"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/orisano/gosax"
@@ -72,7 +73,12 @@ func (s *Scanner) Text(limit int, omit ...string) string {
 		text = append(text, failtext.Mark...)
 	}
 	s.scratch = text
-	return failtext.Clip(readtext.Clean(string(text)), limit)
+	return failtext.Clip(readtext.Clean(lineFeeds(string(text))), limit)
+}
+
+// lineFeeds makes every line end a line feed, which gosax does not in CDATA.
+func lineFeeds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 func appendUnescaped(dst, raw []byte) []byte {
@@ -80,7 +86,7 @@ func appendUnescaped(dst, raw []byte) []byte {
 	dst = append(dst, raw...)
 	text, err := gosax.Unescape(dst[start:])
 	if err != nil { // a bare ampersand, or an entity that XML lacks
-		return append(dst[:start], html.UnescapeString(string(raw))...)
+		return append(dst[:start], html.UnescapeString(lineFeeds(string(raw)))...)
 	}
 	return dst[:start+len(text)]
 }

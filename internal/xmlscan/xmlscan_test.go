@@ -70,3 +70,11 @@ func TestRoot(t *testing.T) {
 		}
 	}
 }
+
+func TestLineEnds(t *testing.T) {
+	for _, text := range []string{"a\rb\r\nc", "<![CDATA[a\rb\r\nc]]>", "a&#13;b&#13;\nc", "a\rb&NewLine;c"} {
+		if got, err := outline(strings.NewReader("<r><t>" + text + "</t></r>")); err != nil || got != "t(a\nb\nc)" {
+			t.Errorf("%q: got %q, %v", text, got, err)
+		}
+	}
+}
