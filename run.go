@@ -7,6 +7,11 @@ type Run struct {
 	Info
 	Results []Result
 
+	// Ancestry and Sources are facts about this machine, and are not stored.
+	Ancestry Ancestry
+	// Sources are the real paths of the files that the results were read from.
+	Sources []string
+
 	// Notes are remarks for whoever reads the verdict, such as a flag that
 	// would read this report better. They are not stored.
 	Notes []string
@@ -33,11 +38,21 @@ type Info struct {
 
 	Commit  string
 	Parents []string // of Commit, first parent first
-	Branch  string
+	// Committed is when Commit was made.
+	Committed time.Time
+	Branch    string
 	// Request is the number of the pull or merge request under test.
 	Request string
 	// Dirty marks a work tree with edits on top of Commit.
 	Dirty bool
+
+	// Base is the branch that changes are measured against.
+	Base string
+	// Branched is set if Commit is not on Base.
+	Branched bool
+	// Fork is the commit whose runs would be the best baseline: where the run left
+	// Base or, on Base itself, its parent. It is empty where git cannot tell.
+	Fork string
 
 	// Partial marks a run of some tests only: the others are not removed.
 	Partial bool
@@ -51,6 +66,17 @@ type Info struct {
 	Digest uint64
 	// Metrics are named measurements of the whole run.
 	Metrics map[string]float64
+}
+
+// Ancestry is what git knows of the commits before a run.
+type Ancestry struct {
+	// Commits are [Info.Fork] and its first-parent ancestors, nearest first.
+	// Where the fork is not known, they begin at the run's own parent.
+	Commits []string
+	// Complete is set if Commits reach the first commit of the repository.
+	Complete bool
+	// Made is when the fork was committed, if git has that commit.
+	Made time.Time
 }
 
 // Shard is one of several pieces of a run. The zero value is the whole run.

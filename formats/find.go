@@ -18,7 +18,8 @@ const stdinPath = "-"
 // file is something to read.
 type file struct {
 	path  string
-	named bool // by its own path, not found in a folder or by a glob
+	real  string // without links
+	named bool   // by its own path, not found in a folder or by a glob
 }
 
 func (f file) String() string {
@@ -56,11 +57,11 @@ func find(ctx context.Context, paths []string) ([]file, error) {
 
 func (f *finder) expand(ctx context.Context, path string) error {
 	if path == stdinPath {
-		f.add(file{path, true}, path)
+		f.add(file{path: path, named: true}, path)
 		return nil
 	}
 	if _, err := os.Lstat(path); err == nil || !strings.ContainsAny(path, "*?[{") {
-		return f.visit(ctx, file{path, true})
+		return f.visit(ctx, file{path: path, named: true})
 	}
 	matches, err := doublestar.FilepathGlob(path, doublestar.WithFailOnIOErrors(), doublestar.WithNoFollow())
 	if err != nil {
@@ -151,7 +152,7 @@ func (f *finder) add(at file, resolved string) {
 	if i, ok := f.index[resolved]; ok {
 		f.files[i].named = f.files[i].named || at.named
 	} else if at.named || !byProduct(filepath.Base(at.path)) {
-		f.index[resolved] = len(f.files)
+		at.real, f.index[resolved] = resolved, len(f.files)
 		f.files = append(f.files, at)
 	}
 }

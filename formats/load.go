@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/secret"
 	"github.com/testdelta/testdelta/internal/words"
 )
 
@@ -43,7 +45,8 @@ func Load(ctx context.Context, paths ...string) (*testdelta.Run, error) {
 
 // Load reads the reports at paths as one run. A path is a file, a folder, a
 // glob in which ** crosses folders, or "-". In a folder or a glob, files that
-// are no report are passed over; a damaged report is always an error.
+// are no report are passed over; a damaged report is always an error. The
+// values of the environment's tokens and passwords are masked.
 //
 // If the reports list no test, Load returns the empty run together with an
 // error that wraps [ErrNoTests].
@@ -78,6 +81,12 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 	}
 	run := merge(runs)
 	run.Digest = max(xxhash.Sum64(binary.LittleEndian.AppendUint64(nil, sum)), 1)
+	run.Results = secret.In(os.Environ()).Results(run.Results)
+	for i, r := range reports {
+		if r.found && files[i].path != stdinPath {
+			run.Sources = append(run.Sources, files[i].real)
+		}
+	}
 	if l.RepeatsAreRetries {
 		run.Results = foldRepeats(run.Results)
 	} else {

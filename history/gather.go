@@ -76,7 +76,9 @@ func (h *History) gather(ctx context.Context, run *testdelta.Run, line index) (t
 			}
 		}
 	}
-	return g.finish(), nil
+	past := g.finish()
+	h.Names.alias(past, run)
+	return past, nil
 }
 
 func newGatherer(h *History, run *testdelta.Run) *gatherer {
@@ -89,10 +91,11 @@ func newGatherer(h *History, run *testdelta.Run) *gatherer {
 	}
 	for i := range run.Results {
 		r := &run.Results[i]
-		t, ok := g.tests[r.Identity()]
+		id := h.Names.of(r.ID).Identity()
+		t, ok := g.tests[id]
 		if !ok {
 			t = int32(len(g.wishes))
-			g.tests[r.Identity()], g.wishes = t, append(g.wishes, anySample)
+			g.tests[id], g.wishes = t, append(g.wishes, anySample)
 		}
 		if r.Status.Red() {
 			g.wishes[t] = window
@@ -134,7 +137,7 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 		if err != nil {
 			return err
 		}
-		if g.past.Baseline == nil {
+		if unfolded = g.Names.apply(unfolded); g.past.Baseline == nil {
 			g.past.Baseline = unfolded
 		}
 		if s.Whole() {
@@ -171,10 +174,9 @@ func (g *gatherer) sample(t int32, run *testdelta.Earlier) *testdelta.Sample {
 		if n == 1 && g.wishes[t] > 1 {
 			*samples = slices.Grow(*samples, min(int(g.wishes[t]), g.depth))
 		}
-		*samples = append(*samples, testdelta.Sample{Run: run})
 		g.touched = append(g.touched, t)
 	}
-	return &(*samples)[len(*samples)-1]
+	return sampleOf(samples, run)
 }
 
 // count sets a test's newest sample against its wish.
@@ -218,7 +220,7 @@ func (g *gatherer) seating(ctx context.Context, p *piece) (*seating, error) {
 
 func (g *gatherer) seat(seats []seat, entries []part.Entry, firstSlot int) []seat {
 	for i := range entries {
-		if t, ok := g.tests[entries[i].Identity()]; ok {
+		if t, ok := g.tests[g.Names.of(entries[i].ID).Identity()]; ok {
 			seats = append(seats, seat{int32(firstSlot + i), t})
 		}
 	}

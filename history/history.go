@@ -17,6 +17,9 @@ const cacheBytes = 256 << 20
 
 // History reads and writes the runs in a store. It is safe for concurrent use.
 type History struct {
+	// Names applies to every run that is compared. Set it before the first use.
+	Names Names
+
 	store Store
 
 	mu      sync.Mutex
@@ -37,8 +40,17 @@ type piece struct {
 }
 
 // fault names the file in which an error was met.
-func (h *History) fault(name string, err error) error {
-	return fmt.Errorf("history %s: file %s: %w", h.store, name, err)
+func fault(store Store, name string, err error) error {
+	return fmt.Errorf("history %s: file %s: %w", store, name, err)
+}
+
+func (h *History) fault(name string, err error) error { return fault(h.store, name, err) }
+
+func write(ctx context.Context, store Store, name string, data []byte) error {
+	if err := store.Put(ctx, name, data); err != nil {
+		return fault(store, name, err)
+	}
+	return nil
 }
 
 func (h *History) piece(ctx context.Context, name partName) (*piece, error) {

@@ -3,9 +3,8 @@ package history
 import (
 	"context"
 	"errors"
-	"fmt"
+	"io/fs"
 	"slices"
-	"strings"
 )
 
 // entry is one environment of one run, as the names of its files show it.
@@ -16,22 +15,11 @@ type entry []partName
 type index []entry
 
 func (h *History) index(ctx context.Context) (index, error) {
-	files, err := h.store.List(ctx)
+	f, err := filesOf(ctx, h.store)
 	if err != nil {
-		return nil, fmt.Errorf("history %s: %w", h.store, err)
+		return nil, err
 	}
-	names := make([]partName, 0, len(files))
-	for _, file := range files {
-		// Hidden files are others' by-products, such as the "._" twins in an archive made on macOS.
-		if !strings.HasSuffix(file, partSuffix) || strings.HasPrefix(file, ".") {
-			continue
-		}
-		if !partName(file).valid() {
-			return nil, h.fault(file, errors.New("the name is not one that this testdelta writes: upgrade testdelta, or remove the file"))
-		}
-		names = append(names, partName(file))
-	}
-	slices.Sort(names)
+	names := f.parts
 	entries := make(index, 0, len(names))
 	at := make(map[string]int, len(names))
 	for i, name := range names {
@@ -45,8 +33,25 @@ func (h *History) index(ctx context.Context) (index, error) {
 	return entries, nil
 }
 
+// withIndex calls read with the index, and again with a fresh one for as long as
+// files that it needs are pruned under it.
+func (h *History) withIndex(ctx context.Context, read func(index) error) error {
+	x, err := h.index(ctx)
+	for err == nil {
+		missing := read(x)
+		if !errors.Is(missing, fs.ErrNotExist) {
+			return missing
+		}
+		stale := x
+		if x, err = h.index(ctx); err == nil && slices.EqualFunc(x, stale, slices.Equal) {
+			return missing
+		}
+	}
+	return err
+}
+
 func (x index) where(keep func(partName) bool) index {
-	var kept index
+	kept := make(index, 0, len(x))
 	for _, e := range x {
 		if keep(e[0]) {
 			kept = append(kept, e)

@@ -14,17 +14,38 @@ import (
 const batch = 32
 
 // Runs lists the stored runs, oldest first, once for each of their environments.
-func (h *History) Runs(ctx context.Context) ([]Summary, error) {
-	x, err := h.index(ctx)
-	if err != nil {
-		return nil, err
-	}
-	summaries := make([]Summary, 0, len(x))
-	err = h.walk(ctx, x, func(_ entry, s *stored) error {
-		summaries = append(summaries, s.Summary)
-		return nil
+func (h *History) Runs(ctx context.Context) (summaries []Summary, err error) {
+	err = h.withIndex(ctx, func(x index) error {
+		summaries = make([]Summary, 0, len(x))
+		return h.walk(ctx, x, func(_ entry, s *stored) error {
+			summaries = append(summaries, s.Summary)
+			return nil
+		})
 	})
 	return summaries, err
+}
+
+// Parts visits what was recorded, oldest first: each environment, shard and
+// attempt of each run by itself, as [History.Restore] takes it.
+func (h *History) Parts(ctx context.Context, visit func(*testdelta.Run) error) error {
+	f, err := filesOf(ctx, h.store)
+	if err != nil {
+		return err
+	}
+	for _, name := range f.parts {
+		p, err := h.piece(ctx, name)
+		if err != nil {
+			return err
+		}
+		run, err := h.unfold(ctx, p.Info, []*piece{p})
+		if err != nil {
+			return err
+		}
+		if err := visit(run); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // walk visits runs in the order of their entries.

@@ -1,16 +1,20 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/internal/part"
+	"github.com/testdelta/testdelta/internal/secret"
 )
 
 // maxShards is what a file's name has room for.
@@ -22,39 +26,61 @@ const maxShards = 0xffff
 // Recording is idempotent. A run without an ID is the latest run if it has that
 // run's Digest and Commit, and otherwise a new one. Other results under an ID,
 // environment, shard and attempt that are already stored are an error.
+//
+// The values of the environment's tokens and passwords are masked.
 func (h *History) Record(ctx context.Context, run *testdelta.Run) (added bool, err error) {
-	kept := *run
-	if err := normalise(&kept); err != nil {
+	return h.record(ctx, run, time.Time{})
+}
+
+// Restore is [History.Record] for a run from another history: it keeps its Recorded time.
+func (h *History) Restore(ctx context.Context, run *testdelta.Run) (added bool, err error) {
+	if micros := run.Recorded.UnixMicro(); micros <= 0 || micros >= 1<<52 {
+		return false, fmt.Errorf("run %s has an impossible time of recording, %v", describe(&run.Info), run.Recorded)
+	}
+	return h.record(ctx, run, run.Recorded)
+}
+
+func (h *History) record(ctx context.Context, run *testdelta.Run, at time.Time) (added bool, err error) {
+	sound := *run
+	if err := normalise(&sound); err != nil {
 		return false, err
 	}
-	all, err := h.index(ctx)
-	if err != nil {
-		return false, err
+	sound.Results = secret.In(os.Environ()).Results(run.Results)
+	err = h.withIndex(ctx, func(all index) (err error) {
+		kept, x := sound, all.inEnv(run.Env)
+		if kept.ID, err = h.identify(ctx, x, &kept.Info); err != nil {
+			return err
+		}
+		twin, err := h.twin(ctx, x, &kept, run.ID == "")
+		if err != nil {
+			return err
+		}
+		if twin != nil {
+			run.ID, run.Recorded = twin.ID, twin.Recorded
+			return nil
+		}
+		kept.Recorded = cmp.Or(at, x.now()).UTC().Truncate(time.Microsecond)
+		if kept.ID == "" {
+			kept.ID = kept.Recorded.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
+		}
+		if err := h.put(ctx, x, &kept); err != nil {
+			return err
+		}
+		run.ID, run.Recorded, added = kept.ID, kept.Recorded, true
+		return nil
+	})
+	return added, err
+}
+
+// now is the time, but after the latest run's: clocks differ, and the order must hold.
+func (x index) now() time.Time {
+	now := time.Now()
+	if len(x) > 0 {
+		if next := x[len(x)-1][0].time().Add(time.Microsecond); next.After(now) {
+			return next
+		}
 	}
-	x := all.inEnv(run.Env)
-	if kept.ID, err = h.identify(ctx, x, &kept.Info); err != nil {
-		return false, err
-	}
-	twin, err := h.twin(ctx, x, &kept, run.ID == "")
-	if err != nil {
-		return false, err
-	}
-	if twin != nil {
-		run.ID, run.Recorded = twin.ID, twin.Recorded
-		return false, nil
-	}
-	kept.Recorded = time.Now().UTC().Truncate(time.Microsecond)
-	if n := len(x); n > 0 && !kept.Recorded.After(x[n-1][0].time()) { // clocks differ, and the order must hold
-		kept.Recorded = x[n-1][0].time().Add(time.Microsecond)
-	}
-	if kept.ID == "" {
-		kept.ID = kept.Recorded.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
-	}
-	if err := h.put(ctx, x, &kept); err != nil {
-		return false, err
-	}
-	run.ID, run.Recorded = kept.ID, kept.Recorded
-	return true, nil
+	return now
 }
 
 // normalise checks a run's key, and gives each key one spelling.
@@ -127,19 +153,24 @@ func (h *History) put(ctx context.Context, x index, run *testdelta.Run) error {
 		return err
 	}
 	e := part.Encode(run, roster)
-	if e.RosterData != nil {
-		if err := h.write(ctx, e.Roster+rosterSuffix, e.RosterData); err != nil {
+	rosterFile, rosterData := e.Roster+rosterSuffix, e.RosterData
+	if rosterData != nil {
+		if err := write(ctx, h.store, rosterFile, rosterData); err != nil {
 			return err
 		}
 	}
-	return h.write(ctx, string(nameOf(e)), e.Data)
-}
-
-func (h *History) write(ctx context.Context, name string, data []byte) error {
-	if err := h.store.Put(ctx, name, data); err != nil {
-		return h.fault(name, err)
+	if err := write(ctx, h.store, string(nameOf(e)), e.Data); err != nil || e.Roster == "" {
+		return err
 	}
-	return nil
+	// A prune that did not see the part may have taken its roster.
+	ctx = context.WithoutCancel(ctx)
+	if _, err := h.store.Get(ctx, rosterFile); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if rosterData == nil {
+		rosterData = roster.Data
+	}
+	return write(ctx, h.store, rosterFile, rosterData)
 }
 
 // likelyRoster returns the roster of the latest part of the same shard, if any.

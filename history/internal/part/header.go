@@ -26,6 +26,7 @@ const (
 	flagDirty = 1 << iota
 	flagPartial
 	flagImported
+	flagBranched
 )
 
 func flag(set bool, bit int) int {
@@ -36,12 +37,12 @@ func flag(set bool, bit int) int {
 }
 
 func (h *Header) texts() []*string {
-	return []*string{&h.ID, &h.Env, &h.Commit, &h.Branch, &h.Request, &h.Roster}
+	return []*string{&h.ID, &h.Env, &h.Commit, &h.Branch, &h.Request, &h.Base, &h.Fork, &h.Roster}
 }
 
 func (h *Header) numbers() []*int {
 	c := &h.Counts
-	return []*int{&h.Attempt, &h.Shard.Index, &h.Shard.Total, &h.Shared, &c.Total, &c.Passed, &c.Failed, &c.Broken, &c.Skipped, &c.Unknown}
+	return []*int{&h.Shard.Index, &h.Shard.Total, &h.Shared, &c.Total, &c.Passed, &c.Failed, &c.Broken, &c.Skipped, &c.Unknown}
 }
 
 func (h *Header) encode() []byte {
@@ -52,8 +53,8 @@ func (h *Header) encode() []byte {
 	for _, n := range h.numbers() {
 		b = appendInt(b, *n)
 	}
-	b = appendInt(b, flag(h.Dirty, flagDirty)|flag(h.Partial, flagPartial)|flag(h.Imported, flagImported))
-	for _, n := range []uint64{uint64(h.Recorded.UnixMicro()), h.Digest, h.Content} {
+	b = appendInt(b, flag(h.Dirty, flagDirty)|flag(h.Partial, flagPartial)|flag(h.Imported, flagImported)|flag(h.Branched, flagBranched))
+	for _, n := range []uint64{uint64(max(h.Attempt, 0)), micros(h.Recorded), micros(h.Committed), h.Digest, h.Content} {
 		b = binary.AppendUvarint(b, n)
 	}
 	b = appendInt(b, len(h.Parents))
@@ -81,7 +82,8 @@ func (h *Header) decode(text string) error {
 	}
 	flags := c.int()
 	h.Dirty, h.Partial, h.Imported = flags&flagDirty != 0, flags&flagPartial != 0, flags&flagImported != 0
-	h.Recorded = time.UnixMicro(int64(c.uint())).UTC()
+	h.Branched = flags&flagBranched != 0
+	h.Attempt, h.Recorded, h.Committed = int(c.uint()), timeOf(c.uint()), timeOf(c.uint())
 	h.Digest, h.Content = c.uint(), c.uint()
 	for range c.count() {
 		h.Parents = append(h.Parents, c.text())
@@ -94,4 +96,14 @@ func (h *Header) decode(text string) error {
 		h.Metrics[key] = math.Float64frombits(c.uint())
 	}
 	return c.end()
+}
+
+// micros is a time in microseconds since 1970, or 0 for any that is not after that.
+func micros(t time.Time) uint64 { return uint64(max(t.UnixMicro(), 0)) }
+
+func timeOf(micros uint64) time.Time {
+	if micros == 0 {
+		return time.Time{}
+	}
+	return time.UnixMicro(int64(micros)).UTC()
 }

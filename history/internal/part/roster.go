@@ -12,7 +12,9 @@ import (
 // Roster is a sorted list of tests. A name that repeats in a run has as many entries.
 type Roster struct {
 	// Hash names a roster that is stored by itself.
-	Hash    string
+	Hash string
+	// Data is its file.
+	Data    []byte
 	Entries []Entry
 }
 
@@ -125,7 +127,7 @@ func DecodeRoster(data []byte, hash string) (*Roster, error) {
 		return nil, errDamaged
 	}
 	entries, err := unpackEntries(body)
-	return &Roster{hash, entries}, err
+	return &Roster{hash, data, entries}, err
 }
 
 // seat is a result and its entry.

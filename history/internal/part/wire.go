@@ -19,6 +19,7 @@ const Version = 1
 const (
 	partMagic   = "TDPT"
 	rosterMagic = "TDRS"
+	markerMagic = "TDPR"
 
 	// maxSection bounds a decompressed section: some ten million long names.
 	maxSection = 1 << 30
@@ -46,11 +47,11 @@ func unseal(data []byte, magic string) ([]byte, error) {
 	return data[len(magic)+1 : end], nil
 }
 
-// Check reports whether data is a whole part or roster of a version that can be read.
+// Check reports whether data is a whole file of a version that can be read.
 func Check(data []byte) error {
 	magic := partMagic
-	if len(data) >= len(rosterMagic) && string(data[:len(rosterMagic)]) == rosterMagic {
-		magic = rosterMagic
+	if m := string(data[:min(len(data), len(magic))]); m == rosterMagic || m == markerMagic {
+		magic = m
 	}
 	_, err := unseal(data, magic)
 	return err

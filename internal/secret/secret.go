@@ -1,0 +1,122 @@
+// Package secret keeps the environment's tokens and passwords out of results.
+// CI systems mask them in logs, but not in reports.
+package secret
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/testdelta/testdelta"
+)
+
+const mask = "***"
+
+// Shorter values are common words, and are left alone. In a name the bar is
+// higher, because masking changes the test's identity on that machine alone.
+const (
+	minInText = 6
+	minInName = 12
+)
+
+var (
+	secretName = pattern(`(?i)TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)KEY|WEBHOOK|(^|_)(KEY|PASS|PAT|AUTH|JWT|DSN|COOKIE)(_|$)|_PWD$`)
+	placeName  = pattern(`(?i)_(FILE|PATH|DIR|SOCK|USER|USERNAME|TYPE|MODE|METHOD|HOST|ENABLED)$|^BUILDKITE_(STEP|GROUP)_KEY$`)
+	inURL      = pattern(`(://[^/\s:@]*:)([^/\s@]+)@`)
+	inHeader   = pattern(`(\b(?:Bearer|Basic) )[\w.~+/=-]{16,}`)
+)
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+// Values are the texts to mask, longest first.
+type Values []string
+
+// In finds the secrets in an environment, given as "NAME=value" strings.
+func In(environ []string) Values {
+	var values Values
+	for _, variable := range environ {
+		name, value, _ := strings.Cut(variable, "=")
+		if len(value) < minInText {
+			continue
+		}
+		if strings.Contains(value, "@") {
+			for _, m := range inURL().FindAllStringSubmatch(value, -1) {
+				plain, _ := url.PathUnescape(m[2]) // empty, and so dropped, if it is not escaped
+				values = append(values, m[2], plain)
+			}
+		}
+		if secretName().MatchString(name) && !placeName().MatchString(name) {
+			values = append(values, url.QueryEscape(value))
+			for line := range strings.Lines(value) {
+				values = append(values, strings.TrimSpace(line))
+			}
+		}
+	}
+	values = slices.DeleteFunc(values, func(v string) bool { return len(v) < minInText })
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(values)
+}
+
+// Text masks the values in a text, and passwords in URLs and authorization headers.
+func (v Values) Text(text string) string {
+	if len(text) < minInText {
+		return text
+	}
+	text = v.replace(text, minInText)
+	if strings.Contains(text, "://") && strings.Contains(text, "@") {
+		text = inURL().ReplaceAllString(text, "${1}"+mask+"@")
+	}
+	if strings.Contains(text, "Bearer ") || strings.Contains(text, "Basic ") {
+		text = inHeader().ReplaceAllString(text, "${1}"+mask)
+	}
+	return text
+}
+
+func (v Values) replace(text string, minLength int) string {
+	for _, value := range v {
+		if len(value) >= minLength && len(value) <= len(text) {
+			text = strings.ReplaceAll(text, value, mask)
+		}
+	}
+	return text
+}
+
+// Results returns results with all their text masked. It does not change its
+// argument, and copies it only if there is something to mask.
+func (v Values) Results(results []testdelta.Result) []testdelta.Result {
+	return rewrite(results, func(r *testdelta.Result) (testdelta.Result, bool) {
+		m := *r
+		m.Name, m.Message, m.Trace = v.replace(r.Name, minInName), v.Text(r.Message), v.Text(r.Trace)
+		changed := m.Name != r.Name || m.Message != r.Message || m.Trace != r.Trace
+		m.Retries = rewrite(r.Retries, func(a *testdelta.Attempt) (testdelta.Attempt, bool) {
+			masked := testdelta.Attempt{Status: a.Status, Duration: a.Duration, Message: v.Text(a.Message)}
+			changed = changed || masked != *a
+			return masked, masked != *a
+		})
+		m.Labels = rewrite(r.Labels, func(l *testdelta.Label) (testdelta.Label, bool) {
+			masked := testdelta.Label{Name: l.Name, Value: v.replace(l.Value, minInName)}
+			changed = changed || masked != *l
+			return masked, masked != *l
+		})
+		return m, changed
+	})
+}
+
+// rewrite returns items, or a copy with those that edit changed.
+func rewrite[T any](items []T, edit func(*T) (T, bool)) []T {
+	out, copied := items, false
+	for i := range items {
+		if item, changed := edit(&items[i]); changed {
+			if !copied {
+				out, copied = slices.Clone(items), true
+			}
+			out[i] = item
+		}
+	}
+	return out
+}
