@@ -1,0 +1,148 @@
+// Package gitref shares a history between machines through a ref of a git
+// remote, so that it needs no server of its own.
+//
+// It runs the user's git, with their credentials. It runs no local hooks, and
+// leaves the work tree, the index, the branches and FETCH_HEAD alone. A pushed
+// history is as public as its repository.
+package gitref
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/testdelta/testdelta/history"
+)
+
+const (
+	maxTries = 100 // each lost race is another machine's success
+	maxStuck = 8   // races lost while the ref stood still, as it does behind a stale lock
+)
+
+// errRace says that the remote's ref changed under a step, which is worth taking again.
+var errRace = errors.New("could not get a turn at the ref")
+
+// Ref is a ref of a remote whose tree holds a history's files. The zero value
+// is refs/testdelta/history at the origin of the current folder's repository.
+type Ref struct {
+	// Dir is any folder of the local repository.
+	Dir string
+	// Remote is a remote's name or URL. The default is origin.
+	Remote string
+	// Name is the ref's full name, which cannot be a branch's or a tag's.
+	// The default is refs/testdelta/history.
+	Name string
+}
+
+// Pull copies the ref's files that a store lacks into it, and returns how many
+// those were. It needs only read access. A ref that does not exist yet is empty.
+func (r Ref) Pull(ctx context.Context, into history.Store) (files int, err error) {
+	return r.atTip(ctx, func(t *tree) (int, error) {
+		live, err := history.Live(ctx, into, t)
+		if err != nil {
+			return 0, err
+		}
+		return history.Copy(ctx, into, t, live)
+	})
+}
+
+// Push adds a store's files to the ref, and returns how many were new there.
+// When another machine pushes first it tries again, and loses nothing of either's.
+//
+// Files that were pruned, here or on any machine that pushed, leave the ref.
+// Its commits then start afresh, so that the remote can free their space.
+func (r Ref) Push(ctx context.Context, from history.Store) (files int, err error) {
+	return r.atTip(ctx, func(t *tree) (int, error) {
+		live, err := history.Live(ctx, from, t)
+		if err != nil {
+			return 0, err
+		}
+		next := &draft{tree: t}
+		added, err := history.Copy(ctx, next, from, live)
+		if err != nil {
+			return 0, err
+		}
+		commit, err := next.commit(ctx, live)
+		if err != nil || commit == t.tip {
+			return 0, err
+		}
+		if err := t.ref.publish(ctx, t.tip, commit); err != nil {
+			return 0, err
+		}
+		return added, nil
+	})
+}
+
+// String names the ref and its remote, without any credential in the remote's URL.
+func (r Ref) String() string {
+	r = r.withDefaults()
+	return r.Name + " at " + redact(r.Remote)
+}
+
+func (r Ref) withDefaults() Ref {
+	r.Remote, r.Name = cmp.Or(r.Remote, "origin"), cmp.Or(r.Name, "refs/testdelta/history")
+	return r
+}
+
+// check refuses a ref whose content Push must not replace.
+func (r Ref) check(ctx context.Context) error {
+	space, _, _ := strings.Cut(strings.TrimPrefix(r.Name, "refs/"), "/")
+	if !strings.HasPrefix(r.Name, "refs/") || space == "heads" || space == "tags" || space == "remotes" || space == "notes" {
+		return errors.New("a history needs a ref of its own, such as refs/testdelta/history")
+	}
+	if _, err := r.git(ctx, nil, "rev-parse", "--git-dir"); err != nil {
+		return err
+	}
+	if _, err := r.git(ctx, nil, "check-ref-format", r.Name); err != nil {
+		return fmt.Errorf("the ref's name is not valid: %w", err)
+	}
+	return nil
+}
+
+// atTip takes a step on the remote's latest tree, and again while it loses a race.
+func (r Ref) atTip(ctx context.Context, step func(*tree) (int, error)) (files int, err error) {
+	r = r.withDefaults()
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("%s: %w", r, err)
+		}
+	}()
+	if err := r.check(ctx); err != nil {
+		return 0, err
+	}
+	var last string
+	for try, stuck := 1, 0; ; try++ {
+		began := time.Now()
+		tip, err := r.tip(ctx)
+		if err != nil {
+			return 0, err
+		}
+		if stuck++; tip != last {
+			last, stuck = tip, 0
+		}
+		files, err := r.at(ctx, tip, step)
+		if !errors.Is(err, errRace) || try == maxTries || stuck == maxStuck {
+			return files, err
+		}
+		// The wait is measured in tries, so it suits a slow remote and a fast one.
+		longest := min((time.Since(began)+time.Millisecond)<<min(try, 4), 10*time.Second)
+		select {
+		case <-ctx.Done():
+			return 0, ctx.Err()
+		case <-time.After(rand.N(longest)):
+		}
+	}
+}
+
+func (r Ref) at(ctx context.Context, tip string, step func(*tree) (int, error)) (int, error) {
+	t, err := r.open(ctx, tip)
+	if err != nil {
+		return 0, err
+	}
+	defer t.close()
+	return step(t)
+}
