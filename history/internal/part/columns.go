@@ -2,6 +2,7 @@ package part
 
 import (
 	"encoding/binary"
+	"math"
 	"time"
 
 	"github.com/testdelta/testdelta"
@@ -87,4 +88,6 @@ func appendDuration(b []byte, d time.Duration) []byte {
 	return binary.AppendUvarint(b, uint64(n)<<2|uint64(u))
 }
 
-func durationOf(code uint64) time.Duration { return time.Duration(code>>2) * units[code&3] }
+func durationOf(code uint64) time.Duration {
+	return min(time.Duration(code>>2), math.MaxInt64/units[code&3]) * units[code&3]
+}

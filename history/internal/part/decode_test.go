@@ -1,0 +1,166 @@
+package part
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/testdelta/testdelta"
+)
+
+// sample returns a run of n tests that uses every kind of mark.
+func sample(n int) *testdelta.Run {
+	run := &testdelta.Run{Info: testdelta.Info{
+		ID: "r1", Env: "linux", Attempt: 2, Shard: testdelta.Shard{Index: 1, Total: 2}, Commit: "c2", Parents: []string{"c1"},
+		Recorded: time.Unix(1_800_000_000, 0), Metrics: map[string]float64{"size": 1.5},
+	}}
+	for i := range n {
+		r := testdelta.Result{
+			ID:     testdelta.ID{Suite: fmt.Sprint("suite", i/8), Name: fmt.Sprint("test", i)},
+			Status: testdelta.Status(i % 5), Duration: time.Duration(i) * 370 * time.Microsecond,
+			Message: "want 2, got 3", File: "a_test.go", Line: i,
+			Cached: i%7 == 2, Ownerless: i%10 == 4, Muted: i%11 == 3, Flaky: i%13 == 3,
+		}
+		if i%3 == 0 {
+			r.Retries = []testdelta.Attempt{{Status: testdelta.Broken, Duration: time.Second, Message: "timeout"}}
+			r.Labels = []testdelta.Label{{Name: "owner", Value: "shop"}}
+		}
+		run.Results = append(run.Results, r)
+	}
+	return run
+}
+
+// unsealed returns a file without its checksum. The fuzz targets seal what they
+// are given, or no mutation would get past the frame.
+func unsealed(file []byte) []byte { return slices.Clone(file[:len(file)-8]) }
+
+func FuzzDecode(f *testing.F) {
+	shared := Encode(sample(40), nil)
+	roster, err := DecodeRoster(shared.RosterData, shared.Roster)
+	if err != nil {
+		f.Fatal(err)
+	}
+	changed := sample(42)
+	changed.Results = changed.Results[3:]
+	for _, e := range []*Encoded{Encode(sample(0), nil), Encode(sample(5), nil), shared, Encode(changed, roster)} {
+		f.Add(unsealed(e.Data))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		p, err := Decode(seal(slices.Clone(data)))
+		if err != nil {
+			return
+		}
+		if extras, err := p.Extras(); err == nil && p.Shared+len(extras) != len(p.Marks) {
+			t.Errorf("%d shared names and %d extras for %d slots", p.Shared, len(extras), len(p.Marks))
+		} else {
+			readLabels(t, extras)
+		}
+		durations, err := p.Durations(nil)
+		if err == nil && (len(durations) != len(p.Marks) || slices.ContainsFunc(durations, func(d time.Duration) bool { return d < 0 })) {
+			t.Errorf("durations %v for %d slots", durations, len(p.Marks))
+		}
+		for slot, m := range p.Marks {
+			if Mark(m) == Absent {
+				continue
+			}
+			var r testdelta.Result
+			p.Outcome(slot, &r)
+			if r.Status > testdelta.Broken {
+				t.Errorf("slot %d has status %d", slot, r.Status)
+			}
+			if _, troubled := slices.BinarySearch(p.Troubled(), int32(slot)); len(r.Retries) > 0 && !troubled {
+				t.Errorf("slot %d was retried, but is not troubled", slot)
+			}
+		}
+		if p.Size() < len(p.Marks) {
+			t.Errorf("size %d for %d slots", p.Size(), len(p.Marks))
+		}
+	})
+}
+
+func FuzzDecodeRoster(f *testing.F) {
+	few, _ := encodeRoster([]Entry{entryOf(&sample(1).Results[0]), {ID: testdelta.ID{Name: "b", Key: "k"}}})
+	f.Add(unsealed(few))
+	f.Add(unsealed(Encode(sample(40), nil).RosterData))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file := seal(slices.Clone(data))
+		roster, err := DecodeRoster(file, hashOf(file))
+		if err != nil {
+			return
+		}
+		readLabels(t, roster.Entries)
+		again, err := DecodeRoster(encodeRoster(roster.Entries))
+		if err != nil || !slices.Equal(again.Entries, roster.Entries) {
+			t.Errorf("the entries changed when they were stored again: %v", err)
+		}
+		// Whatever a roster holds, a run that is offered it keeps all its results.
+		p, err := Decode(Encode(sample(40), roster).Data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if kept := slices.DeleteFunc(p.Marks, func(m byte) bool { return Mark(m) == Absent }); len(kept) != 40 {
+			t.Errorf("%d of 40 results were kept", len(kept))
+		}
+	})
+}
+
+func readLabels(t *testing.T, entries []Entry) {
+	t.Helper()
+	for _, e := range entries {
+		if n := len(e.Labels()); n > len(e.labels) {
+			t.Errorf("%d labels from %d bytes", n, len(e.labels))
+		}
+	}
+}
+
+type reader struct {
+	file []byte
+	read func([]byte) error
+}
+
+// readers are the ways to read each of a run's files.
+func readers() map[string]reader {
+	e := Encode(sample(40), nil)
+	return map[string]reader{
+		"Decode":          {e.Data, func(b []byte) error { _, err := Decode(b); return err }},
+		"DecodeRoster":    {e.RosterData, func(b []byte) error { _, err := DecodeRoster(b, e.Roster); return err }},
+		"Check of part":   {e.Data, Check},
+		"Check of roster": {e.RosterData, Check},
+	}
+}
+
+func TestANewerVersionIsRefusedClearly(t *testing.T) {
+	for name, r := range readers() {
+		file := slices.Clone(r.file) // not sealed again: a newer version may have another checksum
+		file[len(partMagic)] = Version + 1
+		err := r.read(file)
+		want := fmt.Sprintf("format version %d, and this testdelta reads up to version %d: upgrade testdelta", Version+1, Version)
+		if err == nil || errors.Is(err, errDamaged) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", name, err, want)
+		}
+	}
+}
+
+func TestEveryCutAndFlippedBitIsRefused(t *testing.T) {
+	for name, r := range readers() {
+		if err := r.read(r.file); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		for i := range r.file {
+			flipped := slices.Clone(r.file)
+			flipped[i] ^= 1 << (i % 8)
+			if r.read(r.file[:i]) == nil || r.read(flipped) == nil {
+				t.Errorf("%s: damage at byte %d went unnoticed", name, i)
+			}
+		}
+	}
+}
+
+func TestAHugeDurationDoesNotOverflow(t *testing.T) {
+	if d := durationOf(10_000_000_000_000 << 2); d < 0 {
+		t.Errorf("got %v", d)
+	}
+}
