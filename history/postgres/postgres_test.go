@@ -89,7 +89,10 @@ func (s server) cutAfter(t *testing.T, bytes int64) string {
 				_ = client.Close()
 				continue
 			}
-			go func() { _, _ = io.Copy(client, database) }()
+			go func() {
+				_, _ = io.Copy(client, database)
+				_ = client.Close()
+			}()
 			go func() {
 				_, _ = io.CopyN(database, client, bytes)
 				_, _ = client.Close(), database.Close()
