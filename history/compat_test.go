@@ -1,0 +1,188 @@
+package history_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/history/jsonl"
+)
+
+// A history of format version 1 and its export, which every later version must read.
+const (
+	v1Folder = history.Folder("testdata/v1")
+	v1Export = "testdata/v1.jsonl"
+	v1Pruned = "testdata/v1-pruned.txt" // the name of the part that its marker lists
+)
+
+// TestWriteVersion1 makes the fixture. Once version 1 is released it must not
+// be made again: a new format gets a fixture of its own.
+func TestWriteVersion1(t *testing.T) {
+	if os.Getenv("TESTDELTA_WRITE_V1") == "" {
+		t.Skip("TESTDELTA_WRITE_V1=1 writes the fixture again")
+	}
+	v1Check(t, os.RemoveAll(string(v1Folder)))
+	h := history.New(v1Folder)
+	for i, run := range v1Runs() {
+		run.Recorded = time.Date(2025, 1, 2, 3, i, 5, 6000, time.UTC)
+		_, err := h.Restore(t.Context(), run)
+		v1Check(t, err)
+	}
+	parts, err := filepath.Glob(filepath.Join(string(v1Folder), "*.part"))
+	v1Check(t, err)
+	v1Check(t, os.WriteFile(v1Pruned, []byte(filepath.Base(parts[1])), 0o644))
+	_, err = h.Prune(t.Context(), history.Keep{Runs: 4})
+	v1Check(t, err)
+	v1Check(t, os.Remove(filepath.Join(string(v1Folder), ".gitignore")))
+	var export bytes.Buffer
+	v1Check(t, jsonl.Export(t.Context(), &export, h))
+	v1Check(t, os.WriteFile(v1Export, export.Bytes(), 0o644))
+}
+
+// v1Run is a run on the nth commit, in which the tests from..to pass. Forty are
+// enough for a roster of their own and for compression.
+func v1Run(n, from, to int) *testdelta.Run {
+	parent := fmt.Sprint("c", n-1)
+	run := &testdelta.Run{Info: testdelta.Info{
+		ID: fmt.Sprint("r", n), Env: "linux", Commit: fmt.Sprint("c", n), Parents: []string{parent}, Fork: parent,
+		Committed: time.Date(2025, 1, 1, n, 0, 0, 0, time.UTC), Branch: "main", Base: "main", Digest: 1<<63 + uint64(n),
+	}}
+	for i := from; i < to; i++ {
+		run.Results = append(run.Results, testdelta.Result{
+			ID:     testdelta.ID{Suite: fmt.Sprint("shop.Suite", i/10), Name: fmt.Sprintf("case%02d", i)},
+			Status: testdelta.Passed, Duration: []time.Duration{7e3, 120e3, 12_300e3, 2e9}[i%4],
+		})
+	}
+	run.Results[0].Labels = []testdelta.Label{{Name: "owner", Value: "payments"}, {Name: "tag", Value: "größe"}}
+	return run
+}
+
+// v1Troubled has two tests fewer than the roster, one more, and results of every kind.
+func v1Troubled(n int) *testdelta.Run {
+	run := v1Run(n, 0, 38)
+	r := run.Results
+	r[1].Status, r[1].Message, r[1].File, r[1].Line = testdelta.Failed, "want 2\ngot 3", "cart_test.go", 41
+	r[2].Flaky, r[2].Retries = true, []testdelta.Attempt{{Status: testdelta.Broken, Duration: time.Second, Message: "timed out"}}
+	r[3].Status, r[3].Muted = testdelta.Skipped, true
+	r[4].Status = testdelta.Unknown
+	r[5].Cached = true
+	run.Results = append(r, testdelta.Result{
+		ID: testdelta.ID{Suite: "shop/mail", Name: "build", Key: "k.1"}, Status: testdelta.Broken, Ownerless: true,
+		Message: strings.Repeat("mail.go:7: undefined: sender\n", 11) + "too many errors",
+	})
+	run.Metrics = map[string]float64{"coverage": 0.875, "bytes": 1 << 20}
+	return run
+}
+
+func v1Runs() []*testdelta.Run {
+	shard := func(index, attempt int, status testdelta.Status) *testdelta.Run {
+		run := v1Run(3, 2*index, 2*index+2)
+		run.Env, run.Shard, run.Attempt, run.Results[1].Status = "mac", testdelta.Shard{Index: index, Total: 2}, attempt, status
+		return run
+	}
+	imported, request, dirty := v1Run(0, 0, 1), v1Run(4, 0, 2), v1Run(5, 0, 1)
+	imported.Info = testdelta.Info{ID: "imported", Env: "mac", Imported: true}
+	request.Branch, request.Request, request.Branched, request.Partial = "topic", "7", true, true
+	request.Parents = append(request.Parents, "t1")
+	dirty.Dirty = true
+	return []*testdelta.Run{
+		imported, v1Run(1, 0, 40) /* which is pruned */, v1Run(2, 0, 40), v1Troubled(3),
+		shard(1, 1, testdelta.Passed), shard(2, 1, testdelta.Failed), shard(2, 2, testdelta.Passed), request, dirty,
+	}
+}
+
+func v1Check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// v1Copy returns a copy of the fixture that can be written to.
+func v1Copy(t *testing.T) history.Store {
+	t.Helper()
+	names, err := history.Live(t.Context(), v1Folder)
+	v1Check(t, err)
+	store := new(history.Memory)
+	_, err = history.Copy(t.Context(), store, v1Folder, names)
+	v1Check(t, err)
+	return store
+}
+
+func TestVersion1KeepsItsPrunedRunOut(t *testing.T) {
+	name, err := os.ReadFile(v1Pruned)
+	v1Check(t, err)
+	stale := new(history.Memory)
+	v1Check(t, stale.Put(t.Context(), string(name), nil))
+	live, err := history.Live(t.Context(), v1Folder, stale)
+	v1Check(t, err)
+	want, err := v1Folder.List(t.Context())
+	v1Check(t, err)
+	if d := cmp.Diff(slices.Sorted(slices.Values(want)), live); d != "" {
+		t.Error(d)
+	}
+}
+
+func TestVersion1ReadsAsItWasWritten(t *testing.T) {
+	want, err := os.ReadFile(v1Export)
+	v1Check(t, err)
+	imported := history.New(new(history.Memory))
+	_, err = jsonl.Import(t.Context(), imported, bytes.NewReader(want), jsonl.Options{})
+	v1Check(t, err)
+	for name, h := range map[string]*history.History{"opened": history.New(v1Folder), "copied": history.New(v1Copy(t)), "imported": imported} {
+		var got strings.Builder
+		v1Check(t, jsonl.Export(t.Context(), &got, h))
+		if d := cmp.Diff(string(want), got.String()); d != "" {
+			t.Errorf("%s: %s", name, d)
+		}
+	}
+}
+
+func TestVersion1KnowsItsRunsAgain(t *testing.T) {
+	store := v1Copy(t)
+	if added, err := history.New(store).Record(t.Context(), v1Troubled(3)); added || err != nil {
+		t.Errorf("recording a stored run again: added %v, error %v", added, err)
+	}
+	runs, err := history.New(store).Load(t.Context(), "r3")
+	v1Check(t, err)
+	got := map[string]testdelta.Counts{}
+	for _, run := range runs {
+		got[run.Env] = run.Counts()
+	}
+	if d := cmp.Diff(map[string]testdelta.Counts{"linux": v1Troubled(3).Counts(), "mac": {Total: 4, Passed: 4}}, got); d != "" {
+		t.Error(d)
+	}
+}
+
+func TestVersion1GivesVerdicts(t *testing.T) {
+	run := v1Troubled(6)
+	run.Parents, run.Fork = []string{"c3"}, "c3"
+	run.Results[9].Status, run.Results[9].Message = testdelta.Failed, "out of stock"
+	past, err := history.New(v1Folder).Before(t.Context(), run)
+	v1Check(t, err)
+	if past.Baseline == nil || past.Baseline.ID != "r3" {
+		t.Fatalf("the baseline is not r3: %s", past.Why)
+	}
+	outcome, err := gate.Gate{}.Check(run, past)
+	v1Check(t, err)
+	got := map[string]gate.Verdict{}
+	for i, test := range outcome.Tests {
+		if test.Verdict != "" {
+			got[run.Results[i].Name] = test.Verdict
+		}
+	}
+	want := map[string]gate.Verdict{"case01": gate.Inherited, "build": gate.Inherited, "case09": gate.Introduced}
+	if d := cmp.Diff(want, got); d != "" {
+		t.Error(d)
+	}
+}
