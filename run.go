@@ -7,8 +7,10 @@ type Run struct {
 	Info
 	Results []Result
 
-	// Ancestry and Sources are facts about this machine, and are not stored.
+	// Ancestry, Edits and Sources are facts about this machine, and are not stored.
 	Ancestry Ancestry
+	// Edits are the files that make the work tree Dirty.
+	Edits []string
 	// Sources are the real paths of the files that the results were read from.
 	Sources []string
 

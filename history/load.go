@@ -64,20 +64,27 @@ func (h *History) walk(ctx context.Context, x index, visit func(entry, *stored) 
 	return nil
 }
 
-// Load returns a stored run, once for each of its environments. A run that
-// lacks a shard, or whose parts contradict each other, is an error.
+// Load returns a stored run, once for each of its environments or of those that
+// are named. A run that lacks a shard, or whose parts contradict each other, is an error.
 //
 // Results come back in no set order, and without what a history does not keep:
 // traces, all but the first lines of failures, and the messages and locations
 // of tests that neither failed nor were retried.
-func (h *History) Load(ctx context.Context, id string) ([]*testdelta.Run, error) {
+func (h *History) Load(ctx context.Context, id string, envs ...string) ([]*testdelta.Run, error) {
 	x, err := h.index(ctx)
 	if err != nil {
 		return nil, err
 	}
 	tag := longTag(id)
-	var runs []*testdelta.Run
+	var (
+		runs   []*testdelta.Run
+		others []string
+	)
 	err = h.walk(ctx, x.where(func(n partName) bool { return n.run() == tag }), func(_ entry, s *stored) error {
+		if len(envs) > 0 && !slices.Contains(envs, s.Env) {
+			others = append(others, s.Env)
+			return nil
+		}
 		if s.Problem != "" {
 			return fmt.Errorf("run %s cannot be judged: %s", describe(&s.Info), s.Problem)
 		}
@@ -87,6 +94,9 @@ func (h *History) Load(ctx context.Context, id string) ([]*testdelta.Run, error)
 	})
 	if err != nil {
 		return nil, err
+	}
+	if len(runs) == 0 && len(others) > 0 {
+		return nil, fmt.Errorf("run %s has no environment %q: it has %q", id, envs[0], others)
 	}
 	if len(runs) == 0 {
 		return nil, fmt.Errorf("history %s has no run %q", h.store, id)

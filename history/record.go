@@ -15,10 +15,14 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/internal/part"
 	"github.com/testdelta/testdelta/internal/secret"
+	"github.com/testdelta/testdelta/internal/words"
 )
 
 // maxShards is what a file's name has room for.
 const maxShards = 0xffff
+
+var errClash = errors.New(
+	"is already recorded with other results: give each job of a run its own --env or --shard, and a rerun a higher --attempt")
 
 // Record stores a run, or one shard of it, and reports whether it was new to
 // the history. It fills in the run's ID if that is empty, and sets Recorded.
@@ -45,6 +49,10 @@ func (h *History) record(ctx context.Context, run *testdelta.Run, at time.Time) 
 	if err := normalise(&sound); err != nil {
 		return false, err
 	}
+	if len(run.Edits) > 0 {
+		run.Notes = append(run.Notes, fmt.Sprintf(
+			"the work tree has changes (%s), so this run will never be a baseline; --commit declares it clean", words.Some(run.Edits, 5)))
+	}
 	sound.Results = secret.In(os.Environ()).Results(run.Results)
 	err = h.withIndex(ctx, func(all index) (err error) {
 		kept, x := sound, all.inEnv(run.Env)
@@ -52,7 +60,8 @@ func (h *History) record(ctx context.Context, run *testdelta.Run, at time.Time) 
 			return err
 		}
 		twin, err := h.twin(ctx, x, &kept, run.ID == "")
-		if err != nil {
+		// Another history's parts are taken as they are, as in a merge.
+		if err != nil && (at.IsZero() || !errors.Is(err, errClash)) {
 			return err
 		}
 		if twin != nil {
@@ -131,7 +140,7 @@ func (h *History) twin(ctx context.Context, x index, run *testdelta.Run, anonymo
 		if anonymous {
 			run.Attempt = max(run.Attempt, p.Attempt)
 		}
-		if p.Attempt == run.Attempt {
+		if p.Attempt == run.Attempt && (rival == nil || rival.Content != part.Content(run)) {
 			rival = p
 		}
 	}
@@ -142,8 +151,7 @@ func (h *History) twin(ctx context.Context, x index, run *testdelta.Run, anonymo
 		run.Attempt++
 		return nil, nil
 	}
-	return nil, fmt.Errorf("run %s is already recorded with other results: give each job of a run its own --env or --shard, and a rerun a higher --attempt",
-		describe(&run.Info))
+	return nil, fmt.Errorf("run %s %w", describe(&run.Info), errClash)
 }
 
 // put writes a run's files, the roster first so that no reader meets a part without it.

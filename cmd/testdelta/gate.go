@@ -17,7 +17,7 @@ func gateCommand() *cobra.Command {
 		record   bool
 	)
 	compare := func(cmd *cobra.Command, reports []string) ([]gate.Comparison, error) {
-		if cmd.Flags().Changed("baseline") {
+		if in.placed = record || len(baseline) == 0; len(baseline) > 0 {
 			return in.againstBaseline(cmd, baseline, reports)
 		}
 		return in.againstHistory(cmd, reports)
@@ -42,7 +42,7 @@ Failures that it inherited are shown, and do not block.`,
 				return err
 			}
 			if record && !isStored(reports[0]) {
-				if _, err := in.history.open().Record(cmd.Context(), comparisons[0].Run); err != nil {
+				if _, err := in.record(cmd, comparisons[0].Run); err != nil {
 					return err
 				}
 			}

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/internal/period"
+	"github.com/testdelta/testdelta/internal/words"
 	"github.com/testdelta/testdelta/report"
 )
 
@@ -14,34 +17,102 @@ func historyCommand() *cobra.Command {
 		Use:     "history",
 		Short:   "Look after the history",
 		Example: "  testdelta history list",
-	}, historyListCommand())
+	}, historyListCommand(), historyTestCommand(), historyPruneCommand(), historyMergeCommand(),
+		historyImportCommand(), historyExportCommand(), historyPullCommand(), historyPushCommand())
+}
+
+// onHistory gives a command the flags that find the history, and has it run with that.
+func onHistory(cmd *cobra.Command, run func(h *history.History, args []string) error) *cobra.Command {
+	var p project
+	p.register(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		h, err := p.history()
+		if err != nil {
+			return err
+		}
+		return run(h, args)
+	}
+	return cmd
 }
 
 func historyListCommand() *cobra.Command {
-	var (
-		place historyFlag
-		env   string
-		out   output[[]history.Summary]
-	)
+	var out output[[]history.Summary]
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the recorded runs, oldest first",
 		Example: `  testdelta history list
   testdelta history list --env linux -o json`,
 		Args: needs("no arguments", cobra.NoArgs),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			runs, err := place.open().Runs(cmd.Context())
-			if err != nil {
-				return err
-			}
-			return out.write(cmd, slices.DeleteFunc(runs, func(r history.Summary) bool { return env != "" && r.Env != env }))
-		},
 	}
-	place.register(cmd)
-	cmd.Flags().StringVar(&env, "env", "", "list only the runs of the environment with this `name`")
+	env := cmd.Flags().String("env", "", "list only the runs of the environment with this `name`")
 	out.register(cmd,
 		format[[]history.Summary]{"console", report.Options.HistoryConsole},
 		format[[]history.Summary]{"json", report.Options.HistoryJSON},
 	)
-	return cmd
+	return onHistory(cmd, func(h *history.History, _ []string) error {
+		runs, err := h.Runs(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return out.write(cmd, slices.DeleteFunc(runs, func(r history.Summary) bool { return *env != "" && r.Env != *env }))
+	})
+}
+
+func historyTestCommand() *cobra.Command {
+	var out output[[]*history.Timeline]
+	cmd := &cobra.Command{
+		Use:   "test NAME",
+		Short: "Show one test's results, and the commits between which it broke",
+		Long: `Show one test's results, and the commits between which it broke. NAME is the
+test's name, or its suite, a space and its name; * stands for any characters.`,
+		Example: `  testdelta history test TestCheckout
+  testdelta history test 'shop.CartTest checkout*' -o json`,
+		Args: needs("one NAME (quote it)", cobra.ExactArgs(1)),
+	}
+	env := cmd.Flags().String("env", "", "show only the environment with this `name`")
+	out.register(cmd,
+		format[[]*history.Timeline]{"console", report.Options.TimelineConsole},
+		format[[]*history.Timeline]{"json", report.Options.TimelineJSON},
+	)
+	return onHistory(cmd, func(h *history.History, args []string) error {
+		lines, err := h.Timelines(cmd.Context(), args[0])
+		if err != nil {
+			return err
+		}
+		if lines = slices.DeleteFunc(lines, func(t *history.Timeline) bool { return *env != "" && t.Env != *env }); len(lines) == 0 {
+			return errors.New("the test has no result in the environment " + *env)
+		}
+		return out.write(cmd, lines)
+	})
+}
+
+func historyPruneCommand() *cobra.Command {
+	var keep history.Keep
+	cmd := &cobra.Command{
+		Use:   "prune",
+		Short: "Remove old runs",
+		Long: `Remove the runs that neither --keep nor --max-age covers. The runs that hold a
+live test's last pass or failure on the base branch stay, so no baseline is lost.`,
+		Example: `  testdelta history prune --keep 500
+  testdelta history prune --max-age 90d && testdelta history push`,
+		Args: needs("no arguments", cobra.NoArgs),
+	}
+	cmd.Flags().Func("keep", "keep this `number` of each environment's latest runs", positiveInto(&keep.Runs))
+	cmd.Flags().Func("max-age", "keep the runs of this last `period`, such as 90d", func(text string) (err error) {
+		keep.Age, err = period.Parse(text)
+		return err
+	})
+	cmd.MarkFlagsOneRequired("keep", "max-age")
+	return onHistory(cmd, func(h *history.History, _ []string) error {
+		n, err := h.Prune(cmd.Context(), keep)
+		return done(cmd, err, "Removed "+words.Count(n, "run"))
+	})
+}
+
+// done says what a command did, unless it failed.
+func done(cmd *cobra.Command, err error, what string) error {
+	if err != nil {
+		return err
+	}
+	return report.Message(cmd.OutOrStdout(), what)
 }

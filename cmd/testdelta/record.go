@@ -17,7 +17,7 @@ func recordCommand() *cobra.Command {
 		added bool
 	}
 	var (
-		in  input
+		in  = input{placed: true}
 		out output[receipt]
 	)
 	cmd := &cobra.Command{
@@ -31,11 +31,11 @@ func recordCommand() *cobra.Command {
 			if i := slices.IndexFunc(reports, isStored); i >= 0 {
 				return fmt.Errorf("%s names a run of the history: record takes reports", reports[i])
 			}
-			runs, err := in.load(cmd.Context(), cmd.InOrStdin(), reports)
+			runs, err := in.load(cmd, reports)
 			if err != nil {
 				return err
 			}
-			added, err := in.history.open().Record(cmd.Context(), runs[0])
+			added, err := in.record(cmd, runs[0])
 			if err != nil {
 				return err
 			}
@@ -52,4 +52,12 @@ func recordCommand() *cobra.Command {
 		}},
 	)
 	return cmd
+}
+
+func (in *input) record(cmd *cobra.Command, run *testdelta.Run) (added bool, err error) {
+	h, err := in.history()
+	if err != nil {
+		return false, err
+	}
+	return h.Record(cmd.Context(), run)
 }

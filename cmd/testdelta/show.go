@@ -23,7 +23,7 @@ func showCommand() *cobra.Command {
   testdelta show run:1042 -o json`,
 		Args: needs("at least one REPORT", cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, reports []string) error {
-			read, err := in.load(cmd.Context(), cmd.InOrStdin(), reports)
+			read, err := in.load(cmd, reports)
 			if err != nil {
 				return err
 			}

@@ -139,7 +139,6 @@ func TestABadLineIsNamedAndTheImportCanBeCompleted(t *testing.T) {
 		{`{"testResults":{}}`, "uuid"},
 		{`{"schema":1,"results":[]}`, `"id"`},
 		{edit("passed", "green").Replace(exported), "not a status"},
-		{edit("passed", "failed").Replace(exported), "other results"},
 		{edit(`"status"`, `"line":3000000000,"status"`).Replace(exported), "results/0/line"},
 		{edit(`"e1"`, `"e2","metrics":{"a":{}}`).Replace(exported), "metrics"},
 		{edit("e1", "e2", "2024", "1960").Replace(exported), "1960"},

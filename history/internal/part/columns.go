@@ -53,7 +53,7 @@ func appendDetail(b []byte, r *testdelta.Result) []byte {
 	case r.Status.Red():
 		message = failtext.Excerpt(r.Message)
 	}
-	b = appendInt(appendText(appendText(b, message), r.File), r.Line)
+	b = appendInt(appendText(appendText(b, message), r.File), min(r.Line, 1<<31-1))
 	b = appendInt(b, len(r.Retries))
 	for _, a := range r.Retries {
 		b = appendText(appendDuration(appendInt(b, int(storable(a.Status))), a.Duration), failtext.Excerpt(a.Message))

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/history/gitref"
+	"github.com/testdelta/testdelta/history/jsonl"
+	"github.com/testdelta/testdelta/internal/words"
+	"github.com/testdelta/testdelta/report"
+)
+
+func historyMergeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "merge HISTORY...",
+		Short: "Add the runs of other histories",
+		Example: `  testdelta history merge artifacts/shard-*
+  testdelta history merge .testdelta/history --history postgres://ci@db/tests`,
+		Args: needs("at least one HISTORY", cobra.MinimumNArgs(1)),
+	}
+	return onHistory(cmd, func(h *history.History, places []string) error {
+		files := 0
+		for _, place := range places {
+			other, err := openStore(cmd.Context(), place)
+			if err != nil {
+				return err
+			}
+			n, err := h.Merge(cmd.Context(), other)
+			if files += n; err != nil {
+				return err
+			}
+		}
+		return done(cmd, nil, "Merged "+words.Count(files, "new file"))
+	})
+}
+
+func historyImportCommand() *cobra.Command {
+	var opts jsonl.Options
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Add the runs of an export, or of Allure's history.jsonl",
+		Example: `  testdelta history import backup.jsonl
+  testdelta history import allure/history.jsonl --env test/Linux`,
+		Args: needs("one FILE", cobra.ExactArgs(1)),
+	}
+	cmd.Flags().StringVar(&opts.Env, "env", "", "`name` of the environment that Allure's default one becomes")
+	return onHistory(cmd, func(h *history.History, args []string) error {
+		r := cmd.InOrStdin()
+		if args[0] != "-" {
+			file, err := os.Open(args[0])
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			r = file
+		}
+		n, err := jsonl.Import(cmd.Context(), h, r, opts)
+		if err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
+		}
+		return done(cmd, nil, "Imported "+words.Count(n, "run"))
+	})
+}
+
+func historyExportCommand() *cobra.Command {
+	var out output[*history.History]
+	cmd := &cobra.Command{
+		Use:     "export",
+		Short:   "Write the history as JSON Lines",
+		Example: "  testdelta history export > backup.jsonl",
+		Args:    needs("no arguments", cobra.NoArgs),
+	}
+	out.register(cmd, format[*history.History]{"json", func(_ report.Options, w io.Writer, h *history.History) error {
+		return jsonl.Export(cmd.Context(), w, h)
+	}})
+	return onHistory(cmd, func(h *history.History, _ []string) error { return out.write(cmd, h) })
+}
+
+func historyPullCommand() *cobra.Command {
+	return onRef(&cobra.Command{
+		Use:     "pull",
+		Short:   "Add the runs that were pushed to the repository",
+		Example: "  testdelta history pull",
+	}, "Pulled", gitref.Ref.Pull)
+}
+
+func historyPushCommand() *cobra.Command {
+	return onRef(&cobra.Command{
+		Use:     "push",
+		Short:   "Share the history through a ref of the repository",
+		Example: "  testdelta history push --remote upstream",
+	}, "Pushed", gitref.Ref.Push)
+}
+
+func onRef(cmd *cobra.Command, did string, transfer func(gitref.Ref, context.Context, history.Store) (int, error)) *cobra.Command {
+	var (
+		p   project
+		ref gitref.Ref
+	)
+	p.register(cmd)
+	cmd.Flags().StringVar(&ref.Remote, "remote", "origin", "`name` or URL of the git remote")
+	cmd.Flags().StringVar(&ref.Name, "ref", "refs/testdelta/history", "the `ref` that holds the history")
+	cmd.Args = needs("no arguments", cobra.NoArgs)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		store, err := p.store()
+		if err != nil {
+			return err
+		}
+		n, err := transfer(ref, cmd.Context(), store)
+		return done(cmd, err, did+" "+words.Count(n, "new file"))
+	}
+	return cmd
+}

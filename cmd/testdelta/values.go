@@ -1,0 +1,41 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/testdelta/testdelta"
+)
+
+// repeatsInto reads --repeats.
+func repeatsInto(retries *bool) func(string) error {
+	return func(text string) error {
+		if *retries = strings.EqualFold(text, "retries"); !*retries && !strings.EqualFold(text, "tests") {
+			return errors.New("use tests or retries")
+		}
+		return nil
+	}
+}
+
+// shardInto reads --shard.
+func shardInto(s *testdelta.Shard) func(string) error {
+	return func(text string) error {
+		_, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.Index, &s.Total)
+		if err != nil || s.Index < 1 || s.Index > s.Total {
+			return errors.New("use a shard's number, from 1, and the number of shards, such as 2/8")
+		}
+		return nil
+	}
+}
+
+// positiveInto reads a number from 1 up.
+func positiveInto(n *int) func(string) error {
+	return func(text string) (err error) {
+		if *n, err = strconv.Atoi(text); err != nil || *n < 1 {
+			return errors.New("use a whole number from 1 up")
+		}
+		return nil
+	}
+}

@@ -1,0 +1,32 @@
+package config_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/testdelta/testdelta/gate/config"
+)
+
+func TestNames(t *testing.T) {
+	c, err := config.Parse([]byte("names:\n  masks: ['seed=\\d+']\n  Renames:\n    - from: {suite: a}\n      to: {suite: b}\n"))
+	if err != nil || !c.Names.Masks[0].MatchString("seed=1") || c.Names.Renames[0].To.Suite != "b" {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n\nname: x":                               "line 3: name: unknown key",
+		"names:\n  masks: ['(']":                    "line 2: names.masks: error parsing regexp",
+		"names:\n  masks: ['x*']":                   "matches everywhere",
+		"names:\n  renames:\n    - from: {name: a}": "line 3: names.renames: the key to is missing",
+		"names:\nnames:":                            "line 2: names: the key is given twice",
+		"names:\n---\nnames:":                       "second document",
+		"- a":                                       "line 1: expected keys",
+		"names: [":                                  "line 1",
+	} {
+		if _, err := config.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}

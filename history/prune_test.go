@@ -1,0 +1,104 @@
+package history_test
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/internal/testgen"
+)
+
+// numbered returns a run of n passing tests, numbered from first.
+func numbered(first, n int) *testdelta.Run {
+	results := make([]string, n)
+	for i := range results {
+		results[i] = fmt.Sprintf("t%d passed", first+i)
+	}
+	return testgen.Run(results...)
+}
+
+func TestPruneKeepsEveryLiveTestsBaseline(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		h := history.New(&history.Memory{})
+		var latest *testdelta.Run
+		for _, run := range rapid.SliceOfN(bulkyRun(), 1, 8).Draw(t, "runs") {
+			if run.Branched = rapid.IntRange(0, 3).Draw(t, "branched") == 3; !run.Branched {
+				latest = run
+			}
+			keep(t, h, run)
+		}
+		if latest == nil {
+			return
+		}
+		baselines := func() map[testdelta.ID]string {
+			found := map[testdelta.ID]string{}
+			next := &testdelta.Run{Results: slices.Clone(latest.Results)}
+			for i := range next.Results {
+				next.Results[i].Status = testdelta.Passed
+			}
+			for id, record := range before(t, h, next).Tests {
+				if s := record.Latest(); s != nil {
+					found[id] = s.Run.ID
+				}
+			}
+			return found
+		}
+		want := baselines()
+		if _, err := h.Prune(t.Context(), history.Keep{Runs: rapid.IntRange(1, 3).Draw(t, "keep")}); err != nil {
+			t.Fatal(err)
+		}
+		if d := cmp.Diff(want, baselines()); d != "" {
+			t.Fatal(d)
+		}
+	})
+}
+
+func TestPruneByAgeFreesRosters(t *testing.T) {
+	store := &history.Memory{}
+	h := history.New(store)
+	for i, days := range []time.Duration{30, 20, 2, 1} {
+		run := numbered(i*100, 100)
+		run.ID, run.Recorded = fmt.Sprint("r", i), time.Now().Add(-days*24*time.Hour)
+		if _, err := h.Restore(t.Context(), run); err != nil {
+			t.Fatal(err)
+		}
+	}
+	n, err := h.Prune(t.Context(), history.Keep{Age: 7 * 24 * time.Hour})
+	files, _ := store.List(t.Context())
+	if d := cmp.Diff([]string{"r2", "r3"}, ids(t, h)); d != "" || n != 2 || err != nil || len(files) != 5 {
+		t.Errorf("removed %d (%v), leaving %q: %s", n, err, files, d)
+	}
+	_, err = h.Prune(t.Context(), history.Keep{})
+	wantError(t, err, "which runs to keep")
+}
+
+func TestPruneBesideWriters(t *testing.T) {
+	store := &history.Memory{}
+	var workers sync.WaitGroup
+	for w := range 4 {
+		workers.Go(func() {
+			for i := range 40 {
+				run := numbered((i+w)%3*100, 100) // rosters go out of use and come back
+				if _, err := history.New(store).Record(t.Context(), run); err != nil {
+					t.Error(err)
+				}
+				if _, err := history.New(store).Prune(t.Context(), history.Keep{Runs: 2}); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	for _, id := range ids(t, history.New(store)) {
+		if _, err := history.New(store).Load(t.Context(), id); err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -1,0 +1,26 @@
+// Package period reads lengths of time as people write them in flags and settings.
+package period
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Day is 24 hours.
+const Day = 24 * time.Hour
+
+// Parse is [time.ParseDuration] for positive durations, with days (90d) and weeks (2w).
+func Parse(text string) (time.Duration, error) {
+	hours, scale := strings.ToLower(strings.ReplaceAll(text, " ", "")), time.Duration(1)
+	if n, ok := strings.CutSuffix(hours, "d"); ok {
+		hours, scale = n+"h", 24
+	} else if n, ok := strings.CutSuffix(hours, "w"); ok {
+		hours, scale = n+"h", 7*24
+	}
+	d, err := time.ParseDuration(hours)
+	if err != nil || d <= 0 || d > (1<<63-1)/scale {
+		return 0, fmt.Errorf("%q is not a length of time such as 500ms, 2m, 12h or 90d", text)
+	}
+	return d * scale, nil
+}

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"io"
+	"time"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/words"
+)
+
+// maxSamples is how many of a test's latest results TimelineConsole shows.
+const maxSamples = 20
+
+// TimelineConsole writes tests' results, and where each test last broke.
+func (opt Options) TimelineConsole(w io.Writer, timelines []*history.Timeline) error {
+	p := opt.printer(w)
+	list(p, timelines, maxBrief, func(t *history.Timeline) {
+		p.line(p.clip(title(t.ID, t.Env)))
+		p.line("  " + breakLine(t))
+		samples := t.Samples
+		if older := len(samples) - maxSamples; older > 0 && !opt.All {
+			p.linef("  … %s; --all lists them", words.Count(older, "earlier run"))
+			samples = samples[older:]
+		}
+		rows := [][]string{{"run", "recorded (UTC)", "about", "status", "took", "message"}}
+		for _, s := range samples {
+			rows = append(rows, []string{
+				s.Run.ID, s.Run.Recorded.Format(time.DateTime), join(" ", s.Run.Branch, words.Commit(s.Run.Commit)),
+				s.Status.String(), roughly(s.Duration), p.clip(failtext.Headline(lastMessage(s))),
+			})
+		}
+		p.table("  ", len(rows[0]), rows)
+		p.line("")
+	})
+	return p.flush()
+}
+
+func breakLine(t *history.Timeline) string {
+	switch good, bad := t.Break(); {
+	case bad == nil:
+		return "Never red on the base branch."
+	case good == nil:
+		return "Red since its first run, " + bad.ID + "."
+	case good.Commit != "" && good.Commit == bad.Commit:
+		return "Last went red with no change, on commit " + words.Commit(bad.Commit) + "."
+	case good.Commit != "" && bad.Commit != "":
+		return "Last broke in " + words.Commit(good.Commit) + ".." + words.Commit(bad.Commit) + ", between runs " + good.ID + " and " + bad.ID + "."
+	default:
+		return "Last broke between runs " + good.ID + " and " + bad.ID + "."
+	}
+}
+
+func lastMessage(s testdelta.Sample) string {
+	if len(s.Failures) == 0 {
+		return ""
+	}
+	return s.Failures[len(s.Failures)-1].Message
+}
+
+// TimelineJSON is [Options.TimelineConsole] as a JSON document.
+func (opt Options) TimelineJSON(w io.Writer, timelines []*history.Timeline) error {
+	e := opt.document(w)
+	e.int("schema", schema)
+	e.open("tests", '[')
+	for _, t := range timelines {
+		e.open("", '{')
+		e.name(t.ID, t.Env)
+		good, bad := t.Break()
+		for i, run := range []*testdelta.Earlier{good, bad} {
+			if run != nil {
+				e.open([]string{"lastPassed", "firstFailed"}[i], '{')
+				e.origin(&run.Info)
+				e.close('}')
+			}
+		}
+		e.open("runs", '[')
+		for _, s := range t.Samples {
+			e.open("", '{')
+			e.origin(&s.Run.Info)
+			e.string("recorded", s.Run.Recorded.Format(time.RFC3339))
+			e.string("status", s.Status.String())
+			e.duration("durationMs", s.Duration)
+			e.text("message", lastMessage(s))
+			e.close('}')
+		}
+		e.close(']')
+		e.close('}')
+	}
+	e.close(']')
+	return e.finish()
+}
