@@ -34,18 +34,10 @@ type gatherer struct {
 	wishing int // the number of wishes that are not yet met
 
 	seatings map[string]*seating // by partName.slots
-	shared   map[string][]seat   // the seats of each roster
+	rosters  map[string]*seating // by partName.roster
+	extras   seating             // the tests that the last run added had beyond its rosters
 	touched  []int32             // the tests of the run being added
 	depth    int                 // the number of runs in the line
-}
-
-// seat ties a slot to a test of the run.
-type seat struct{ slot, test int32 }
-
-// seating is the seats of the parts that have the same slots.
-type seating struct {
-	slots  int
-	wished []seat // of tests whose wishes were open when last looked at
 }
 
 // gather returns the past that a line of earlier runs, newest first, gives a run.
@@ -87,7 +79,7 @@ func newGatherer(h *History, run *testdelta.Run) *gatherer {
 		tests:    make(map[testdelta.ID]int32, len(run.Results)),
 		wishes:   make([]wish, 0, len(run.Results)),
 		seatings: map[string]*seating{},
-		shared:   map[string][]seat{},
+		rosters:  map[string]*seating{},
 	}
 	for i := range run.Results {
 		r := &run.Results[i]
@@ -112,23 +104,6 @@ func newGatherer(h *History, run *testdelta.Run) *gatherer {
 	return g
 }
 
-// wants reports whether a run may hold something that is still wanted.
-func (g *gatherer) wants(e entry) bool {
-	if g.past.Full == nil && e[0].kind() != kindPartial {
-		return true
-	}
-	return g.wishing > 0 && slices.ContainsFunc(e, func(n partName) bool {
-		s := g.seatings[n.slots()]
-		return s == nil || len(g.wished(s)) > 0
-	})
-}
-
-// wished returns the seats of tests whose wishes are not yet met.
-func (g *gatherer) wished(s *seating) []seat {
-	s.wished = slices.DeleteFunc(s.wished, func(at seat) bool { return g.wishes[at.test] == 0 })
-	return s.wished
-}
-
 func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 	run := &testdelta.Earlier{Info: s.Info, Counts: s.Counts, Back: back}
 	g.past.Runs = append(g.past.Runs, run)
@@ -148,12 +123,16 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 		return nil
 	}
 	g.touched = g.touched[:0]
+	var extras []seat
 	for _, p := range s.current {
 		seats, err := g.seating(ctx, p)
 		if err != nil {
 			return err
 		}
 		for _, at := range g.wished(seats) {
+			if int(at.slot) >= p.Shared {
+				extras = append(extras, at)
+			}
 			if part.Mark(p.Marks[at.slot]) != part.Absent {
 				var r testdelta.Result
 				p.Outcome(int(at.slot), &r)
@@ -161,6 +140,7 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 			}
 		}
 	}
+	g.extras.seats = extras
 	for _, t := range g.touched {
 		g.count(t)
 	}
@@ -196,35 +176,6 @@ func (g *gatherer) count(t int32) {
 	if *w == 0 {
 		g.wishing--
 	}
-}
-
-// seating finds the run's tests among a part's slots.
-func (g *gatherer) seating(ctx context.Context, p *piece) (*seating, error) {
-	if s := g.seatings[p.name.slots()]; s != nil && s.slots == len(p.Marks) {
-		return s, nil
-	}
-	names, err := g.slots(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	shared, ok := g.shared[p.Roster]
-	if !ok {
-		shared = g.seat(nil, names.shared, 0)
-	}
-	shared = g.wished(&seating{wished: shared})
-	g.shared[p.Roster] = shared
-	s := &seating{len(p.Marks), g.seat(slices.Clone(shared), names.extras, len(names.shared))}
-	g.seatings[p.name.slots()] = s
-	return s, nil
-}
-
-func (g *gatherer) seat(seats []seat, entries []part.Entry, firstSlot int) []seat {
-	for i := range entries {
-		if t, ok := g.tests[g.Names.of(entries[i].ID).Identity()]; ok {
-			seats = append(seats, seat{int32(firstSlot + i), t})
-		}
-	}
-	return seats
 }
 
 func (g *gatherer) finish() testdelta.Past {
