@@ -76,7 +76,8 @@ func v1Troubled(n int) *testdelta.Run {
 	r[3].Status, r[3].Muted = testdelta.Skipped, true
 	r[4].Status = testdelta.Unknown
 	r[5].Cached = true
-	run.Results = append(r, testdelta.Result{
+	run.Results = r
+	run.Results = append(run.Results, testdelta.Result{
 		ID: testdelta.ID{Suite: "shop/mail", Name: "build", Key: "k.1"}, Status: testdelta.Broken, Ownerless: true,
 		Message: strings.Repeat("mail.go:7: undefined: sender\n", 11) + "too many errors",
 	})

@@ -72,7 +72,7 @@ func TestAnExportReadsBackEqual(t *testing.T) {
 		mustImport(t, to, export.String(), 0)
 		mustImport(t, from, export.String(), 0)
 		inAnyOrder := cmpopts.SortSlices(func(a, b testdelta.Result) bool {
-			return fmt.Sprint(a.ID.Key, a.ID, a.Labels) < fmt.Sprint(b.ID.Key, b.ID, b.Labels)
+			return fmt.Sprint(a.Key, a.ID, a.Labels) < fmt.Sprint(b.Key, b.ID, b.Labels)
 		})
 		if d := cmp.Diff(parts(t, from), parts(t, to), cmpopts.EquateNaNs(), inAnyOrder); d != "" {
 			t.Fatal(d)
