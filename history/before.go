@@ -28,7 +28,14 @@ func (h *History) Before(ctx context.Context, run *testdelta.Run) (past testdelt
 		if err != nil {
 			return err
 		}
-		l := lineUp(x, run, id)
+		placed := *run
+		if run.Branched && run.Fork == "" {
+			placed.Ancestry = testdelta.Ancestry{}
+			if placed.Fork, err = h.findFork(ctx, x, run); err != nil {
+				return err
+			}
+		}
+		l := lineUp(x, &placed, id)
 		if past, err = h.gather(ctx, run, l.runs); err != nil {
 			return err
 		}

@@ -3,6 +3,8 @@ package history
 import (
 	"context"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/internal/part"
@@ -29,12 +31,13 @@ type gatherer struct {
 	*History
 	past    testdelta.Past
 	tests   map[testdelta.ID]int32 // the number of each of the run's tests
+	seeking map[testdelta.ID]int32 // the same, but without most of those whose wishes are met
 	records []testdelta.Record
 	wishes  []wish
 	wishing int // the number of wishes that are not yet met
 
 	seatings map[string]*seating // by partName.slots
-	rosters  map[string]*seating // by partName.roster
+	byRoster map[string]*seating // by partName.roster
 	extras   seating             // the tests that the last run added had beyond its rosters
 	touched  []int32             // the tests of the run being added
 	depth    int                 // the number of runs in the line
@@ -45,6 +48,7 @@ func (h *History) gather(ctx context.Context, run *testdelta.Run, line index) (t
 	if len(line) == 0 {
 		return testdelta.Past{}, nil
 	}
+	defer h.readAhead(ctx, run, line)()
 	g := newGatherer(h, run)
 	g.depth = len(line)
 	spoiled := 0
@@ -54,6 +58,9 @@ func (h *History) gather(ctx context.Context, run *testdelta.Run, line index) (t
 		for ; next < len(line) && len(entries) < size; next++ {
 			if next < recentRuns+spoiled || g.wants(line[next]) {
 				entries, backs = append(entries, line[next]), append(backs, next+1)
+				if next >= window && g.unseenRoster(line[next]) {
+					size = 0 // it may show that the runs after it are not wanted
+				}
 			}
 		}
 		runs, err := h.open(ctx, entries)
@@ -73,13 +80,42 @@ func (h *History) gather(ctx context.Context, run *testdelta.Run, line index) (t
 	return past, nil
 }
 
+// readAhead decodes, on another processor, the files that are sure to be needed.
+// Whoever needs one meets its error, if any.
+func (h *History) readAhead(ctx context.Context, run *testdelta.Run, line index) (stop func()) {
+	runs := recentRuns
+	if run.Counts().Red() > 0 {
+		runs = window
+	}
+	const bytesPerResult = 8 // with room to spare, so that the cache keeps them
+	runs = min(runs, len(line), cacheBytes/bytesPerResult/(len(run.Results)+1))
+	var (
+		stopped atomic.Bool
+		reading sync.WaitGroup
+	)
+	reading.Go(func() {
+		for _, name := range slices.Concat(line[:runs]...) {
+			if stopped.Load() {
+				return
+			}
+			if p, err := h.piece(ctx, name); err == nil && p.Roster != "" {
+				_, _ = h.roster(ctx, p.Roster)
+			}
+		}
+	})
+	return func() {
+		stopped.Store(true)
+		reading.Wait()
+	}
+}
+
 func newGatherer(h *History, run *testdelta.Run) *gatherer {
 	g := &gatherer{
 		History:  h,
 		tests:    make(map[testdelta.ID]int32, len(run.Results)),
 		wishes:   make([]wish, 0, len(run.Results)),
 		seatings: map[string]*seating{},
-		rosters:  map[string]*seating{},
+		byRoster: map[string]*seating{},
 	}
 	for i := range run.Results {
 		r := &run.Results[i]
@@ -95,7 +131,7 @@ func newGatherer(h *History, run *testdelta.Run) *gatherer {
 			g.wishes[t] = max(g.wishes[t], 1)
 		}
 	}
-	g.wishing = len(g.wishes)
+	g.wishing, g.seeking = len(g.wishes), g.tests
 	g.records = make([]testdelta.Record, len(g.wishes))
 	firsts := make([]testdelta.Sample, len(g.wishes))
 	for t := range firsts {

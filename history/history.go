@@ -7,13 +7,9 @@ package history
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"github.com/testdelta/testdelta/history/internal/part"
 )
-
-// cacheBytes bounds the decoded files that a History keeps for its next call.
-const cacheBytes = 256 << 20
 
 // History reads and writes the runs in a store. It is safe for concurrent use.
 type History struct {
@@ -22,16 +18,12 @@ type History struct {
 
 	store Store
 
-	mu      sync.Mutex
-	parts   map[partName]*piece
-	rosters map[string]func() (*part.Roster, error)
-	cached  int // bytes
+	parts   cache[*piece]
+	rosters cache[*part.Roster]
 }
 
 // New returns the history in a store.
-func New(store Store) *History {
-	return &History{store: store, parts: map[partName]*piece{}, rosters: map[string]func() (*part.Roster, error){}}
-}
+func New(store Store) *History { return &History{store: store} }
 
 // piece is a part and the name of its file.
 type piece struct {
@@ -53,64 +45,29 @@ func write(ctx context.Context, store Store, name string, data []byte) error {
 	return nil
 }
 
-func (h *History) piece(ctx context.Context, name partName) (*piece, error) {
-	h.mu.Lock()
-	p := h.parts[name]
-	h.mu.Unlock()
-	if p != nil {
-		return p, nil
-	}
-	data, err := h.store.Get(ctx, string(name))
-	if err != nil {
-		return nil, h.fault(string(name), err)
-	}
-	decoded, err := part.Decode(data)
-	if err != nil {
-		return nil, h.fault(string(name), err)
-	}
-	p = &piece{decoded, name}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.reserve(p.Size())
-	h.parts[name] = p
-	return p, nil
-}
-
-// roster reads a roster once, however many goroutines ask for it.
-func (h *History) roster(ctx context.Context, hash string) (*part.Roster, error) {
-	h.mu.Lock()
-	read := h.rosters[hash]
-	if read == nil {
-		read = sync.OnceValues(func() (*part.Roster, error) { return h.readRoster(ctx, hash) })
-		h.rosters[hash] = read
-	}
-	h.mu.Unlock()
-	return read()
-}
-
-func (h *History) readRoster(ctx context.Context, hash string) (roster *part.Roster, err error) {
-	data, err := h.store.Get(ctx, hash+rosterSuffix)
+// read gets a file and decodes it.
+func read[T any](ctx context.Context, store Store, name string, decode func([]byte) (T, error)) (file T, err error) {
+	data, err := store.Get(ctx, name)
 	if err == nil {
-		roster, err = part.DecodeRoster(data, hash)
+		file, err = decode(data)
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	if err != nil {
-		delete(h.rosters, hash)
-		return nil, h.fault(hash+rosterSuffix, err)
+		return file, fault(store, name, err)
 	}
-	const entryBytes = 128
-	h.reserve(len(roster.Entries) * entryBytes)
-	return roster, nil
+	return file, nil
 }
 
-// reserve empties the cache when it is full. Files never change, so nothing in it goes stale.
-func (h *History) reserve(bytes int) {
-	if h.cached += bytes; h.cached > cacheBytes {
-		clear(h.parts)
-		clear(h.rosters)
-		h.cached = bytes
-	}
+func (h *History) piece(ctx context.Context, name partName) (*piece, error) {
+	return h.parts.get(string(name), func() (*piece, error) {
+		p, err := read(ctx, h.store, string(name), part.Decode)
+		return &piece{p, name}, err
+	})
+}
+
+func (h *History) roster(ctx context.Context, hash string) (*part.Roster, error) {
+	return h.rosters.get(hash, func() (*part.Roster, error) {
+		return read(ctx, h.store, hash+rosterSuffix, func(data []byte) (*part.Roster, error) { return part.DecodeRoster(data, hash) })
+	})
 }
 
 // slots names the slots of a part.

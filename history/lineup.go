@@ -55,6 +55,8 @@ func (l *lineup) followAncestry(x index) (complete bool) {
 	case len(commits) > 0:
 	case run.Fork != "":
 		commits = []string{run.Fork}
+	case run.Branched:
+		return false
 	case run.Dirty && run.Commit != "":
 		commits = []string{run.Commit}
 	case len(run.Parents) > 0:
@@ -67,31 +69,24 @@ func (l *lineup) followAncestry(x index) (complete bool) {
 	for i, e := range x {
 		earlier[i], latest[e[0].commit()] = latest[e[0].commit()], i+1
 	}
-	// Until the fork is known, these are the branch's own commits.
-	forked, behind := run.Fork != "" || !run.Branched, 0
 	for i, tag := 0, ""; i < len(commits) || tag != noCommit && !run.Ancestry.Complete; i++ {
 		if i < len(commits) {
 			tag = longTag(commits[i])
 		}
-		first, parent := latest[tag], noCommit
-		delete(latest, tag)
-		for at := first; at > 0; at = earlier[at-1] {
-			forked = forked || x[at-1][0].onBase()
-		}
-		for at := first; at > 0; at = earlier[at-1] {
+		parent := noCommit
+		for at := latest[tag]; at > 0; at = earlier[at-1] {
 			e := x[at-1]
 			if parent == noCommit {
 				parent = e[0].parent()
 			}
-			if forked && l.eligible(e[0]) && e[0].kind() != kindImported {
-				l.runs, l.behind[tag] = append(l.runs, e), behind
+			if l.eligible(e[0]) && e[0].kind() != kindImported {
+				l.runs, l.behind[tag] = append(l.runs, e), i
 			}
 		}
-		if tag = parent; forked {
-			behind++
-		}
+		delete(latest, tag)
+		tag = parent
 	}
-	return run.Ancestry.Complete && forked
+	return run.Ancestry.Complete
 }
 
 // followTime adds the runs of the base branch that must have come before.

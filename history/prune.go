@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -33,6 +34,9 @@ func (h *History) Prune(ctx context.Context, keep Keep) (removed int, err error)
 			byEnv[e[0].env()] = append(byEnv[e[0].env()], e)
 		}
 		for _, x := range byEnv {
+			if err := h.sortByCommit(ctx, x); err != nil {
+				return err
+			}
 			old, err := h.dispensable(ctx, x, keep)
 			if err != nil {
 				return err
@@ -45,6 +49,23 @@ func (h *History) Prune(ctx context.Context, keep Keep) (removed int, err error)
 		return 0, err
 	}
 	return len(doomed), h.remove(ctx, slices.Concat(doomed...))
+}
+
+// sortByCommit puts runs, newest first, in the order of their commits, so that
+// an old commit that was run again does not pass for the latest.
+func (h *History) sortByCommit(ctx context.Context, x index) error {
+	made, first := map[partName]time.Time{}, map[string]time.Time{}
+	err := h.walk(ctx, x, func(e entry, s *stored) error {
+		made[e[0]] = when(&s.Info)
+		if s.Commit != "" {
+			first[e[0].commit()] = s.Recorded
+		}
+		return nil
+	})
+	slices.SortStableFunc(x, func(a, b entry) int {
+		return cmp.Or(made[b[0]].Compare(made[a[0]]), cmp.Or(first[b[0].commit()], b[0].time()).Compare(cmp.Or(first[a[0].commit()], a[0].time())))
+	})
+	return err
 }
 
 // dispensable returns the runs that can go, of one environment's, newest first.

@@ -102,3 +102,16 @@ func TestPruneBesideWriters(t *testing.T) {
 		}
 	}
 }
+
+func TestPruneKeepsTheTipThoughAnOlderCommitRanLater(t *testing.T) {
+	h := history.New(&history.Memory{})
+	for i, commit := range []string{"one", "two", "one"} {
+		record(t, h, testdelta.Info{ID: fmt.Sprint("r", i), Commit: commit, Committed: time.Unix(1e9, 0)}, "a passed")
+	}
+	if _, err := h.Prune(t.Context(), history.Keep{Runs: 1}); err != nil {
+		t.Fatal(err)
+	}
+	if d := cmp.Diff([]string{"r1"}, ids(t, h)); d != "" {
+		t.Error(d)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/internal/part"
 )
 
@@ -39,7 +40,7 @@ func (g *gatherer) known(n partName) *seating {
 	if len(g.seatings) < thorough || n.kind() == kindPartial || len(g.wished(&g.extras)) > 0 {
 		return nil
 	}
-	return g.rosters[n.roster()]
+	return g.byRoster[n.roster()]
 }
 
 // wants reports whether a run may hold something that is still wanted.
@@ -53,6 +54,10 @@ func (g *gatherer) wants(e entry) bool {
 	})
 }
 
+func (g *gatherer) unseenRoster(e entry) bool {
+	return e[0].roster() != noRoster && g.byRoster[e[0].roster()] == nil
+}
+
 // seating finds the run's tests among a part's slots.
 func (g *gatherer) seating(ctx context.Context, p *piece) (*seating, error) {
 	if s := g.known(p.name); s != nil && s.roster == p.Roster && s.slots <= len(p.Marks) {
@@ -62,11 +67,11 @@ func (g *gatherer) seating(ctx context.Context, p *piece) (*seating, error) {
 	if err != nil {
 		return nil, err
 	}
-	shared := g.rosters[p.name.roster()]
+	shared := g.byRoster[p.name.roster()]
 	if shared == nil || shared.roster != p.Roster {
 		shared = &seating{p.Roster, p.Shared, g.seat(nil, names.shared, 0)}
 		if p.Roster != "" {
-			g.rosters[p.name.roster()] = shared
+			g.byRoster[p.name.roster()] = shared
 		}
 	}
 	s := &seating{p.Roster, len(p.Marks), g.seat(slices.Clone(g.wished(shared)), names.extras, p.Shared)}
@@ -75,9 +80,18 @@ func (g *gatherer) seating(ctx context.Context, p *piece) (*seating, error) {
 }
 
 func (g *gatherer) seat(seats []seat, entries []part.Entry, firstSlot int) []seat {
+	if g.wishing < len(g.seeking)/8 { // a small map is much quicker to miss
+		few := make(map[testdelta.ID]int32, g.wishing)
+		for id, t := range g.seeking {
+			if g.wishes[t] != 0 {
+				few[id] = t
+			}
+		}
+		g.seeking = few
+	}
 	seats = slices.Grow(seats, min(len(entries), g.wishing))
 	for i := range entries {
-		if t, ok := g.tests[g.Names.of(entries[i].ID).Identity()]; ok && g.wishes[t] != 0 {
+		if t, ok := g.seeking[g.Names.of(entries[i].ID).Identity()]; ok && g.wishes[t] != 0 {
 			seats = append(seats, seat{int32(firstSlot + i), t})
 		}
 	}

@@ -108,7 +108,7 @@ func (h *History) timelines(ctx context.Context, x index, match func(testdelta.I
 	})
 	all = slices.DeleteFunc(all, func(t *Timeline) bool { return len(t.Samples) == 0 })
 	for _, t := range all {
-		slices.SortStableFunc(t.Samples, func(a, b testdelta.Sample) int { return when(a.Run).Compare(when(b.Run)) })
+		slices.SortStableFunc(t.Samples, func(a, b testdelta.Sample) int { return when(&a.Run.Info).Compare(when(&b.Run.Info)) })
 	}
 	slices.SortFunc(all, func(a, b *Timeline) int {
 		return cmp.Or(cmp.Compare(a.Suite, b.Suite), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Env, b.Env), cmp.Compare(a.Key, b.Key))
@@ -117,7 +117,7 @@ func (h *History) timelines(ctx context.Context, x index, match func(testdelta.I
 }
 
 // when places a run by its commit, so that an old commit that is run again keeps its place.
-func when(run *testdelta.Earlier) time.Time {
+func when(run *testdelta.Info) time.Time {
 	if run.Committed.IsZero() {
 		return run.Recorded
 	}

@@ -102,14 +102,15 @@ func TestEditsAreAChildOfHead(t *testing.T) {
 	p.step("one")
 	report, own := p.Write("out/xml/a.xml", "x"), p.Write("verdict.json", "x")
 	p.Write("out/log.txt", "x")
-	p.Write("new.go", "x")
+	p.Write("new/x.go", "x")
+	beside, _ := filepath.EvalSymlinks(p.Write("new/junit.xml", "x"))
 	run := testgen.Run("a passed")
 	resolved, _ := filepath.EvalSymlinks(report)
-	run.Sources = []string{resolved}
+	run.Sources = []string{resolved, beside}
 	if err := (origin.Detector{Dir: p.Dir, Ignore: []string{own}, Getenv: getenv(t, "")}).Fill(t.Context(), run); err != nil {
 		t.Fatal(err)
 	}
-	if d := cmp.Diff([]string{"new.go"}, run.Edits); d != "" || !run.Dirty {
+	if d := cmp.Diff([]string{"new/"}, run.Edits); d != "" || !run.Dirty {
 		t.Errorf("dirty %t, edits: %s", run.Dirty, d)
 	}
 	p.record("edited", p.Repo, "")
@@ -146,7 +147,14 @@ func TestAShallowBranchFollowsStoredParents(t *testing.T) {
 	p.Git("checkout", "-qb", "topic", fork)
 	p.step("work")
 	p.Commit("more")
-	p.expect(p.Shallow("topic"), "GITLAB_CI=true;CI_COMMIT_REF_NAME=topic;CI_DEFAULT_BRANCH=main", "one", "left main")
+	const variables = "GITLAB_CI=true;CI_COMMIT_REF_NAME=topic;CI_DEFAULT_BRANCH=main"
+	p.expect(p.Shallow("topic"), variables, "one", "left main")
+
+	p.Git("merge", "-q", "--no-ff", "-m", "merge", "main")
+	p.expect(p.Shallow("topic"), variables, "later one", "left main")
+	p.record("merged", p.Shallow("topic"), variables)
+	p.Commit("still more")
+	p.expect(p.Shallow("topic"), variables, "later one", "left main")
 }
 
 func TestAPushOfSeveralCommitsInAShallowClone(t *testing.T) {

@@ -102,18 +102,16 @@ func (c checkout) chooseBase(ctx context.Context, run *testdelta.Info, job job) 
 func isTrunk(branch string) bool { return branch == "main" || branch == "master" }
 
 func (c checkout) defaultBranch(ctx context.Context, run *testdelta.Info, inCI bool) []string {
-	const remote = "refs/remotes/origin/"
-	out, _ := c.Run(ctx, "for-each-ref", "--format=%(refname) %(symref)",
-		remote+"HEAD", remote+"main", remote+"master", "refs/heads/main", "refs/heads/master")
+	const head = "refs/remotes/origin/HEAD"
+	out, _ := c.Run(ctx, slices.Concat([]string{"for-each-ref", "--format=%(refname) %(symref)", head}, refNames("main"), refNames("master"))...)
 	refs := strings.Fields(out)
-	if at := slices.Index(refs, remote+"HEAD"); at >= 0 && at+1 < len(refs) {
-		if run.Base = strings.TrimPrefix(refs[at+1], remote); !isTrunk(run.Base) {
+	if at := slices.Index(refs, head); at >= 0 && at+1 < len(refs) {
+		if run.Base = strings.TrimPrefix(refs[at+1], "refs/remotes/origin/"); !isTrunk(run.Base) {
 			return c.refsOf(ctx, run.Base)
 		}
 	}
 	for _, name := range []string{cmp.Or(run.Base, "main"), "master"} {
-		found := slices.DeleteFunc(slices.Clone(refs), func(ref string) bool { return ref != remote+name && ref != "refs/heads/"+name })
-		if len(found) > 0 || run.Branch == name && run.Request == "" {
+		if found := among(refs, refNames(name)); len(found) > 0 || run.Branch == name && run.Request == "" {
 			run.Base = name
 			return found
 		}
@@ -130,9 +128,16 @@ func (c checkout) refsOf(ctx context.Context, branch string) []string {
 	if !c.hasGit || branch == "" {
 		return nil
 	}
-	names := []string{"refs/heads/" + branch, "refs/remotes/origin/" + branch, "refs/remotes/upstream/" + branch, "refs/remotes/" + branch}
-	out, _ := c.Run(ctx, append([]string{"for-each-ref", "--format=%(refname)"}, names...)...)
-	return slices.DeleteFunc(strings.Fields(out), func(ref string) bool { return !slices.Contains(names, ref) })
+	out, _ := c.Run(ctx, append([]string{"for-each-ref", "--format=%(refname)"}, refNames(branch)...)...)
+	return among(strings.Fields(out), refNames(branch))
+}
+
+func refNames(branch string) []string {
+	return []string{"refs/heads/" + branch, "refs/remotes/origin/" + branch, "refs/remotes/upstream/" + branch, "refs/remotes/" + branch}
+}
+
+func among(refs, names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(refs, name) })
 }
 
 // locate finds where the run left the base branch, and the commits before that.

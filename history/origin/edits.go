@@ -2,6 +2,7 @@ package origin
 
 import (
 	"context"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,7 +10,7 @@ import (
 
 // edits lists the changed and untracked files, but for reports and ignored paths.
 // A folder that git does not know at all is passed over if it holds one of
-// those, since reports come with logs and attachments.
+// those and nothing like source code, since reports come with logs and attachments.
 func (c checkout) edits(ctx context.Context, reports, ignore []string) ([]string, error) {
 	out, err := c.Run(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
 	if err != nil || out == "" {
@@ -38,10 +39,28 @@ func (c checkout) edits(ctx context.Context, reports, ignore []string) ([]string
 	for line := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
 		name := line[len("XY "):]
 		path := filepath.Join(top, name)
-		within := slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path, folder) })
-		if !within && !spared[path] {
+		within := slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path+string(filepath.Separator), folder) })
+		if !within && (!spared[path] || strings.HasSuffix(name, "/") && holdsCode(path)) {
 			edits = append(edits, name)
 		}
 	}
 	return edits, nil
+}
+
+// byProducts are the endings of the files that test runners leave beside their reports.
+const byProducts = " .xml .json .jsonl .ndjson .trx .tap .gz .txt .log .out .err .html .css .csv .properties .attach" +
+	" .png .jpg .jpeg .gif .svg .webm .mp4 .zip .dump .dumpstream .bin .idx .part .names .pruned .gitignore "
+
+func holdsCode(folder string) (found bool) {
+	err := filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		name := strings.ToLower(entry.Name())
+		if found = !strings.Contains(byProducts, " "+filepath.Ext(name)+" ") && !strings.Contains(name, "-attachment"); found {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found || err != nil
 }

@@ -62,7 +62,7 @@ func github(getenv func(string) string) (job, error) {
 	// In the other events, the variables are the default branch's, under which
 	// a pull request's results must not be filed.
 	case "pull_request_target":
-		j.tested, j.request = cmp.Or(e.PullRequest.Head.SHA, "unknown"), cmp.Or(j.request, j.branch)
+		j.unrelated, j.request = true, cmp.Or(j.request, j.branch)
 	case "workflow_run":
 		w := e.WorkflowRun
 		j.tested, j.branch = w.HeadSHA, cmp.Or(w.HeadBranch, j.branch)

@@ -3,6 +3,7 @@ package origin
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +20,9 @@ type job struct {
 
 	// commit is what the system checks out by default. tested is the commit that
 	// the job is about, where that is another.
-	commit, tested        string
+	commit, tested string
+	// unrelated is set if commit says nothing of what is tested.
+	unrelated             bool
 	branch, base, request string
 
 	// merged is set if commit is made on top of the base, which is then its first
@@ -66,10 +69,13 @@ func (j job) name(run *testdelta.Info) {
 // is a test merge. What is checked out wins over what the system would check out.
 func (j job) place(run *testdelta.Info, tree checkout) (testMerge bool) {
 	usual := tree.head == "" || j.commit == "" || tree.head == j.commit
-	if usual {
+	switch {
+	case !usual:
+		run.Commit = cmp.Or(run.Commit, tree.head)
+	case !j.unrelated:
 		run.Commit = cmp.Or(run.Commit, j.tested, tree.head, j.commit)
 	}
-	run.Commit, run.Request = cmp.Or(run.Commit, tree.head), cmp.Or(run.Request, j.request)
+	run.Request = cmp.Or(run.Request, j.request)
 	if usual || j.request != "" || tree.head == j.tested {
 		run.Branch = cmp.Or(run.Branch, j.branch)
 	}
@@ -125,12 +131,8 @@ func buildkite(getenv func(string) string) job {
 		base: cmp.Or(get("PULL_REQUEST_BASE_BRANCH"), get("PIPELINE_DEFAULT_BRANCH")),
 	}
 	if get("STEP_KEY") == "" && j.shard.Total > 1 { // a label may hold the job's number
-		j.env = strings.Map(func(r rune) rune {
-			if '0' <= r && r <= '9' {
-				return -1
-			}
-			return r
-		}, j.env)
+		numbered := fmt.Sprintf(`[ #(]+(%d|(%[1]d|%d) ?(/|of) ?%d)\)?$`, j.shard.Index-1, j.shard.Index, j.shard.Total)
+		j.env = regexp.MustCompile(numbered).ReplaceAllString(j.env, "")
 	}
 	if commit := get("COMMIT"); commit != "HEAD" {
 		j.commit = commit
@@ -143,11 +145,10 @@ func buildkite(getenv func(string) string) job {
 
 func circleCI(getenv func(string) string) job {
 	get := func(name string) string { return getenv("CIRCLE_" + name) }
-	url := get("PULL_REQUEST")
 	return job{
 		id: get("WORKFLOW_ID"), env: get("JOB"), shard: shardOf(get("NODE_INDEX"), get("NODE_TOTAL"), 0),
 		commit: get("SHA1"), branch: cmp.Or(get("BRANCH"), get("TAG")),
-		request: cmp.Or(get("PR_NUMBER"), unless(isTrunk(get("BRANCH")), url[strings.LastIndexByte(url, '/')+1:])),
+		request: get("PR_NUMBER"), // a fork's; the others are built as their branches
 	}
 }
 

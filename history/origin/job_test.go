@@ -41,7 +41,7 @@ func TestCISystemsWithoutGit(t *testing.T) {
 			ID: "9", Commit: "c", Branch: "main", Base: "main", Request: "7", Branched: true,
 		},
 		github + `GITHUB_EVENT_NAME=pull_request_target;GITHUB_REF_NAME=main;EVENT={"pull_request":{"number":7,"head":{"ref":"x","sha":"h"},"base":{"ref":"main"}}}`: {
-			ID: "9", Commit: "h", Branch: "x", Base: "main", Request: "7", Branched: true,
+			ID: "9", Branch: "x", Base: "main", Request: "7", Branched: true,
 		},
 		github + `GITHUB_EVENT_NAME=merge_group;GITHUB_REF_NAME=gh-readonly-queue/main/pr-7;EVENT={"merge_group":{"base_ref":"refs/heads/main","base_sha":"b"}}`: {
 			ID: "9", Commit: "c", Branch: "gh-readonly-queue/main/pr-7", Base: "main", Fork: "b", Branched: true,
@@ -51,11 +51,11 @@ func TestCISystemsWithoutGit(t *testing.T) {
 			Env: "t: [a]", Attempt: 55, Commit: "c", Branch: "x", Base: "main", Request: "7", Fork: "b", Branched: true,
 		},
 		"BUILDKITE=true;BUILDKITE_BUILD_ID=9;BUILDKITE_COMMIT=HEAD;BUILDKITE_PULL_REQUEST=false;BUILDKITE_BRANCH=main;" +
-			"BUILDKITE_PARALLEL_JOB=0;BUILDKITE_PARALLEL_JOB_COUNT=4;BUILDKITE_RETRY_COUNT=1;BUILDKITE_STEP_KEY=unit": {
-			ID: "9", Env: "unit", Attempt: 2, Shard: testdelta.Shard{Index: 1, Total: 4}, Branch: "main", Base: "main",
+			"BUILDKITE_PARALLEL_JOB=0;BUILDKITE_PARALLEL_JOB_COUNT=4;BUILDKITE_RETRY_COUNT=1;BUILDKITE_LABEL=py 3.11 1/4": {
+			ID: "9", Env: "py 3.11", Attempt: 2, Shard: testdelta.Shard{Index: 1, Total: 4}, Branch: "main", Base: "main",
 		},
 		"CIRCLECI=true;CIRCLE_WORKFLOW_ID=9;CIRCLE_JOB=unit;CIRCLE_SHA1=c;CIRCLE_BRANCH=x;CIRCLE_NODE_INDEX=0;CIRCLE_NODE_TOTAL=1;" +
-			"CIRCLE_PULL_REQUEST=https://example.com/shop/pull/7": {
+			"CIRCLE_PR_NUMBER=7": {
 			ID: "9", Env: "unit", Commit: "c", Branch: "x", Request: "7", Branched: true,
 		},
 		"JENKINS_URL=x;BUILD_TAG=j-9;GIT_COMMIT=c;BRANCH_NAME=PR-7;CHANGE_ID=7;CHANGE_BRANCH=x;CHANGE_TARGET=dev": {

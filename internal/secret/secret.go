@@ -4,9 +4,11 @@ package secret
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -51,7 +53,8 @@ func In(environ []string) Values {
 			}
 		}
 		if secretName().MatchString(name) && !placeName().MatchString(name) {
-			values = append(values, url.QueryEscape(value))
+			quoted, _ := json.Marshal(value) // a string always encodes
+			values = append(values, url.QueryEscape(value), inside(string(quoted)), inside(strconv.Quote(value)))
 			for line := range strings.Lines(value) {
 				values = append(values, strings.TrimSpace(line))
 			}
@@ -61,6 +64,8 @@ func In(environ []string) Values {
 	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return slices.Compact(values)
 }
+
+func inside(quoted string) string { return quoted[1 : len(quoted)-1] }
 
 // Text masks the values in a text, and passwords in URLs and authorization headers.
 func (v Values) Text(text string) string {
@@ -92,7 +97,8 @@ func (v Values) Results(results []testdelta.Result) []testdelta.Result {
 	return rewrite(results, func(r *testdelta.Result) (testdelta.Result, bool) {
 		m := *r
 		m.Name, m.Message, m.Trace = v.replace(r.Name, minInName), v.Text(r.Message), v.Text(r.Trace)
-		changed := m.Name != r.Name || m.Message != r.Message || m.Trace != r.Trace
+		m.Suite = v.replace(r.Suite, minInName)
+		changed := m.ID != r.ID || m.Message != r.Message || m.Trace != r.Trace
 		m.Retries = rewrite(r.Retries, func(a *testdelta.Attempt) (testdelta.Attempt, bool) {
 			masked := testdelta.Attempt{Status: a.Status, Duration: a.Duration, Message: v.Text(a.Message)}
 			changed = changed || masked != *a

@@ -11,10 +11,11 @@ import (
 func TestText(t *testing.T) {
 	values := In([]string{
 		"GH_TOKEN=ghp_abcdef123456", "db_password=p@ss word", "DATABASE_URL=postgres://me:s%40lty1@db/x", "SSH_KEY=first line\nsecond line",
-		"PWD=/home/shop", "SSH_AUTH_SOCK=/run/agent", "GIT_AUTHOR_NAME=somebody", "API_TOKEN=true", "TOKEN_FILE=/run/token",
+		`DB_PASS=p"a\s<s>`, "PWD=/home/shop", "SSH_AUTH_SOCK=/run/agent", "GIT_AUTHOR_NAME=somebody", "API_TOKEN=true", "TOKEN_FILE=/run/token",
 	})
 	for text, want := range map[string]string{
 		"bad ghp_abcdef123456!":                          "bad ***!",
+		`got "p\"a\\s<s>"`:                               `got "***"`,
 		"p@ss word or p%40ss+word":                       "*** or ***",
 		"s@lty1, then second line":                       "***, then ***",
 		"GET https://u:other@host/a@b":                   "GET https://u:***@host/a@b",

@@ -168,3 +168,6 @@ func (r *Roster) place(seats []*seat) (slots []*testdelta.Result, others []*seat
 	}
 	return slots, others
 }
+
+// Size estimates the memory that the roster holds, in bytes.
+func (r *Roster) Size() int { return len(r.Data) + 112*len(r.Entries) }
