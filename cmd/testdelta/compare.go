@@ -49,21 +49,9 @@ func (in *input) againstBaseline(cmd *cobra.Command, baseline, reports []string)
 
 // againstHistory reads a run, and what the history knew before it.
 func (in *input) againstHistory(cmd *cobra.Command, reports []string) ([]gate.Comparison, error) {
-	h, err := in.history()
-	if err != nil {
-		return nil, err
-	}
 	runs, err := in.load(cmd, reports)
 	if err != nil {
 		return nil, err
 	}
-	comparisons := make([]gate.Comparison, len(runs))
-	for i, run := range runs {
-		past, err := h.Before(cmd.Context(), run)
-		if err != nil {
-			return nil, err
-		}
-		comparisons[i] = gate.Comparison{Run: run, Past: past}
-	}
-	return comparisons, nil
+	return in.withPasts(cmd.Context(), runs...)
 }

@@ -26,7 +26,12 @@ that BASE did not, or a test slower than --threshold allows.`,
 			if err != nil {
 				return err
 			}
-			outcome, err := gate.Gate{Rules: limit.rules(), Off: rulesBeyondFailures()}.CheckAll(comparisons...)
+			c, err := in.config()
+			if err != nil {
+				return err
+			}
+			c.Gate.Rules, c.Gate.Off = limit.rules(), rulesBeyondFailures()
+			outcome, err := c.Gate.CheckAll(comparisons...)
 			if err != nil {
 				return err
 			}

@@ -37,14 +37,9 @@ Failures that it inherited are shown, and do not block.`,
 			if err != nil {
 				return err
 			}
-			outcome, err := gate.Gate{Rules: limit.rules()}.CheckAll(comparisons...)
+			outcome, err := in.judge(cmd.Context(), comparisons, limit.rules(), record && !isStored(reports[0]))
 			if err != nil {
 				return err
-			}
-			if record && !isStored(reports[0]) {
-				if _, err := in.record(cmd, comparisons[0].Run); err != nil {
-					return err
-				}
 			}
 			out.BaselineName, out.CurrentName = strings.Join(baseline, " "), strings.Join(reports, " ")
 			out.Threshold = float64(limit)

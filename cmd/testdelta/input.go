@@ -60,9 +60,7 @@ func (in *input) load(cmd *cobra.Command, reports []string) ([]*testdelta.Run, e
 	if run == nil {
 		return nil, empty
 	}
-	read := run.Info
-	run.Info = in.given
-	run.Digest, run.Metrics = read.Digest, read.Metrics
+	in.describe(run)
 	if in.placed {
 		own := []string{in.place()}
 		if file := cmd.Flag("output-file"); file != nil && file.Changed {
@@ -76,6 +74,13 @@ func (in *input) load(cmd *cobra.Command, reports []string) ([]*testdelta.Run, e
 		return nil, empty
 	}
 	return []*testdelta.Run{run}, nil
+}
+
+// describe gives a run what the flags say about it.
+func (in *input) describe(run *testdelta.Run) {
+	read := run.Info
+	run.Info = in.given
+	run.Digest, run.Metrics = read.Digest, read.Metrics
 }
 
 func (in *input) loadStored(cmd *cobra.Command, reports []string) ([]*testdelta.Run, error) {

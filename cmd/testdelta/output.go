@@ -60,9 +60,17 @@ func (out *output[T]) Set(name string) error {
 }
 
 func (out *output[T]) write(cmd *cobra.Command, value T) error {
-	write := out.formats[out.chosen].write
+	return out.stream(cmd, func(w io.Writer) error { return out.writeTo(w, value) })
+}
+
+func (out *output[T]) writeTo(w io.Writer, value T) error {
+	return out.formats[out.chosen].write(out.Options, w, value)
+}
+
+// stream calls write with standard output or the file.
+func (out *output[T]) stream(cmd *cobra.Command, write func(io.Writer) error) error {
 	if out.file == "" || out.file == "-" {
-		return write(out.Options, cmd.OutOrStdout(), value)
+		return write(cmd.OutOrStdout())
 	}
 	if err := os.MkdirAll(filepath.Dir(out.file), 0o777); err != nil {
 		return fmt.Errorf("--output-file: %w", err)
@@ -71,7 +79,7 @@ func (out *output[T]) write(cmd *cobra.Command, value T) error {
 	if err != nil {
 		return fmt.Errorf("--output-file: %w", err)
 	}
-	return errors.Join(write(out.Options, file, value), file.Close())
+	return errors.Join(write(file), file.Close())
 }
 
 // verdictOutput is the output of the commands that judge.

@@ -30,7 +30,12 @@ func (p *project) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&p.historyPlace, "history", "",
 		"`folder` or postgres:// URL of the history (default $TESTDELTA_HISTORY, or "+defaultHistory+")")
 	p.registerConfig(cmd)
-	p.store = sync.OnceValues(func() (history.Store, error) { return openStore(cmd.Context(), p.place()) })
+	p.keepIn(func() (history.Store, error) { return openStore(cmd.Context(), p.place()) })
+}
+
+// keepIn says where the history is.
+func (p *project) keepIn(open func() (history.Store, error)) {
+	p.store = sync.OnceValues(open)
 	p.history = sync.OnceValues(func() (*history.History, error) {
 		c, err := p.config()
 		if err != nil {

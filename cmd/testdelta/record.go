@@ -35,7 +35,7 @@ func recordCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			added, err := in.record(cmd, runs[0])
+			added, err := in.record(cmd.Context(), runs[0])
 			if err != nil {
 				return err
 			}
@@ -52,12 +52,4 @@ func recordCommand() *cobra.Command {
 		}},
 	)
 	return cmd
-}
-
-func (in *input) record(cmd *cobra.Command, run *testdelta.Run) (added bool, err error) {
-	h, err := in.history()
-	if err != nil {
-		return false, err
-	}
-	return h.Record(cmd.Context(), run)
 }
