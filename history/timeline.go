@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -16,7 +17,8 @@ import (
 type Timeline struct {
 	testdelta.ID
 	Env string
-	// Samples are its results on every branch, oldest first.
+	// Samples are its results on every branch, newest first. What failed in an
+	// earlier attempt of a run is a retried failure of that run's sample.
 	Samples []testdelta.Sample
 }
 
@@ -24,7 +26,7 @@ type Timeline struct {
 // broke: the last that passed, and the first that was red. Good is nil if it has
 // been red from the start, and both are if it never was.
 func (t *Timeline) Break() (good, bad *testdelta.Earlier) {
-	for _, s := range slices.Backward(t.Samples) {
+	for _, s := range t.Samples {
 		switch {
 		case s.Run.Branched || s.Run.Dirty:
 		case s.Status.Red():
@@ -41,7 +43,8 @@ func (t *Timeline) Break() (good, bad *testdelta.Earlier) {
 func (h *History) Timelines(ctx context.Context, pattern string) (timelines []*Timeline, err error) {
 	fits := wildcard.Matcher(pattern)
 	err = h.withIndex(ctx, func(x index) (err error) {
-		timelines, err = h.timelines(ctx, x, func(id testdelta.ID) bool { return fits(id.Name) || fits(id.String()) })
+		t := tracer{h: h, timed: true, match: func(id testdelta.ID, _ string) bool { return fits(id.Name) || fits(id.String()) }}
+		timelines, err = t.trace(ctx, x)
 		return err
 	})
 	if err == nil && len(timelines) == 0 {
@@ -50,70 +53,126 @@ func (h *History) Timelines(ctx context.Context, pattern string) (timelines []*T
 	return timelines, err
 }
 
-func (h *History) timelines(ctx context.Context, x index, match func(testdelta.ID) bool) ([]*Timeline, error) {
-	type hit struct {
-		slot int
-		line *Timeline
-	}
-	type key struct {
-		id  testdelta.ID
-		env string
-	}
-	var (
-		all   []*Timeline
-		lines = map[key]*Timeline{}
-		hits  = map[string][]hit{} // by environment and slots
-	)
-	find := func(p *piece) ([]hit, error) {
-		names, err := h.slots(ctx, p)
-		var found []hit
-		for i := 0; err == nil && i < len(p.Marks); i++ {
-			if id := h.Names.of(names.at(i).ID); match(id) {
-				k := key{id.Identity(), p.Env}
-				if lines[k] == nil {
-					lines[k] = &Timeline{Env: p.Env}
-					all = append(all, lines[k])
-				}
-				lines[k].ID, found = id, append(found, hit{i, lines[k]})
-			}
+// testIn is a test's identity in an environment.
+type testIn struct {
+	id  testdelta.ID
+	env string
+}
+
+// spot is the slot of a part that belongs to a timeline.
+type spot struct {
+	slot int
+	line *Timeline
+}
+
+// tracer follows the tests that match through runs.
+type tracer struct {
+	h     *History
+	match func(id testdelta.ID, env string) bool
+	timed bool // samples get their durations
+
+	lines  map[testIn]*Timeline
+	shared map[[2]string][]spot // by environment and roster, so that each is searched once
+}
+
+func (t *tracer) trace(ctx context.Context, x index) ([]*Timeline, error) {
+	t.lines, t.shared = map[testIn]*Timeline{}, map[[2]string][]spot{}
+	err := t.h.walk(ctx, x, func(_ entry, s *stored) error {
+		if s.spoiled {
+			return nil
 		}
-		return found, err
-	}
-	err := h.walk(ctx, x, func(_ entry, s *stored) (err error) {
 		run := &testdelta.Earlier{Info: s.Info, Counts: s.Counts}
-		for _, p := range s.current {
-			found, known := hits[p.name.env()+p.name.slots()]
-			if !known {
-				if found, err = find(p); err != nil {
-					return err
-				}
-				hits[p.name.env()+p.name.slots()] = found
-			}
-			if len(found) == 0 || s.spoiled {
-				continue
-			}
-			durations, err := p.Durations(nil)
+		for i, p := range slices.Concat(s.current, s.replaced) {
+			spots, err := t.spots(ctx, p)
 			if err != nil {
-				return h.fault(string(p.name), err)
+				return err
 			}
-			for _, at := range found {
-				if at.slot < len(p.Marks) && part.Mark(p.Marks[at.slot]) != part.Absent {
-					r := testdelta.Result{Duration: durations[at.slot]}
-					p.Outcome(at.slot, &r)
-					sampleOf(&at.line.Samples, run).Add(&r)
-				}
+			if i >= len(s.current) {
+				addAttempt(run, p, spots)
+			} else if err := t.addResults(run, p, spots); err != nil {
+				return err
 			}
 		}
 		return nil
 	})
-	all = slices.DeleteFunc(all, func(t *Timeline) bool { return len(t.Samples) == 0 })
-	for _, t := range all {
-		slices.SortStableFunc(t.Samples, func(a, b testdelta.Sample) int { return when(&a.Run.Info).Compare(when(&b.Run.Info)) })
+	if err != nil {
+		return nil, err
+	}
+	all := slices.DeleteFunc(slices.Collect(maps.Values(t.lines)), func(l *Timeline) bool { return len(l.Samples) == 0 })
+	for _, l := range all {
+		slices.Reverse(l.Samples)
+		slices.SortStableFunc(l.Samples, func(a, b testdelta.Sample) int { return when(&b.Run.Info).Compare(when(&a.Run.Info)) })
 	}
 	slices.SortFunc(all, func(a, b *Timeline) int {
 		return cmp.Or(cmp.Compare(a.Suite, b.Suite), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Env, b.Env), cmp.Compare(a.Key, b.Key))
 	})
-	return all, err
+	return all, nil
+}
+
+// spots returns where a part has results of the tests that match.
+func (t *tracer) spots(ctx context.Context, p *piece) ([]spot, error) {
+	names, err := t.h.slots(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	roster := [2]string{p.Env, p.Roster}
+	if _, known := t.shared[roster]; !known {
+		t.shared[roster] = t.search(names.shared, 0, p.Env)
+	}
+	spots := slices.Concat(t.shared[roster], t.search(names.extras, p.Shared, p.Env))
+	return slices.DeleteFunc(spots, func(at spot) bool { return at.slot >= len(p.Marks) || part.Mark(p.Marks[at.slot]) == part.Absent }), nil
+}
+
+func (t *tracer) search(entries []part.Entry, firstSlot int, env string) (found []spot) {
+	for i := range entries {
+		if id := t.h.Names.of(entries[i].ID); t.match(id, env) {
+			k := testIn{id.Identity(), env}
+			if t.lines[k] == nil {
+				t.lines[k] = &Timeline{Env: env}
+			}
+			t.lines[k].ID, found = id, append(found, spot{firstSlot + i, t.lines[k]})
+		}
+	}
+	return found
+}
+
+func (t *tracer) addResults(run *testdelta.Earlier, p *piece, spots []spot) (err error) {
+	var durations []time.Duration
+	if t.timed && len(spots) > 0 {
+		if durations, err = p.Durations(nil); err != nil {
+			return t.h.fault(string(p.name), err)
+		}
+	}
+	for _, at := range spots {
+		var r testdelta.Result
+		if p.Outcome(at.slot, &r); t.timed {
+			r.Duration = durations[at.slot]
+		}
+		sampleOf(&at.line.Samples, run).Add(&r)
+	}
+	return nil
+}
+
+// addAttempt puts the failures of a replaced part before those that the run's
+// samples have. A test that the last attempt lacks has no sample to take them.
+func addAttempt(run *testdelta.Earlier, p *piece, spots []spot) {
+	for _, at := range spots {
+		n := len(at.line.Samples)
+		if n == 0 || at.line.Samples[n-1].Run != run {
+			continue
+		}
+		var (
+			r       testdelta.Result
+			attempt testdelta.Sample
+		)
+		p.Outcome(at.slot, &r)
+		attempt.Add(&r)
+		for i := range attempt.Failures {
+			attempt.Failures[i].Retried = true
+		}
+		last := &at.line.Samples[n-1]
+		last.Failures = append(attempt.Failures, last.Failures...)
+	}
 }
 
 // when places a run by its commit, so that an old commit that is run again keeps its place.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 
 // How much the console shows unless [Options.All] is set.
 const (
-	maxDetailed     = 20 // failures in full, in each section
+	maxDetailed     = 20 // causes in full, in each section, and tests of each cause
 	maxBrief        = 10 // tests of one line, in each section
 	maxAside        = 5  // the same, where no test is red
 	maxMessageLines = 8
@@ -37,11 +38,11 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 		p.line(baselineLine(c, opt.BaselineName))
 	}
 
-	p.section("Introduced", s.introduced, maxDetailed, p.detailed)
-	p.section("Unproven", s.unproven, maxDetailed, p.detailed)
+	p.causes("Introduced", s.introduced)
+	p.causes("Unproven", s.unproven)
 	p.section("Fixed", s.fixed, maxBrief, p.brief("✓", nothing))
 	p.section("Inherited", s.inherited, maxBrief, p.brief("•", standing))
-	p.section("Flaky", s.flaky, maxBrief, p.brief("~", standing))
+	p.section("Flaky", s.flaky, maxBrief, p.brief("❄", standing))
 	p.section("Quarantined", s.quarantined, maxBrief, p.brief("•", standing))
 	p.section("Slower", s.slower, maxAside, p.brief("↑", timingChange))
 	p.section("Removed", s.removed, maxAside, p.brief("-", nothing))
@@ -96,6 +97,36 @@ func list[T any](p printer, items []T, limit int, show func(T)) {
 	}
 }
 
+// causes prints failures in full, and those of one cause together.
+func (p printer) causes(heading string, tests []*gate.Test) {
+	if len(tests) > 0 {
+		p.line("")
+		p.linef("%s (%d)", heading, len(tests))
+		list(p, causesOf(tests), maxDetailed, p.cause)
+	}
+}
+
+func (p printer) cause(tests []*gate.Test) {
+	first := tests[0]
+	if len(tests) == 1 {
+		p.detailed(first)
+		return
+	}
+	p.linef("  ✗ %d tests fail alike, the first with:", len(tests))
+	p.message(first.Result)
+	same := !slices.ContainsFunc(tests, func(t *gate.Test) bool { return t.Reason != first.Reason })
+	if same {
+		p.line("    why: " + p.clip(first.Reason))
+	}
+	list(p, tests, maxDetailed, func(t *gate.Test) {
+		line := join(" at ", p.clip(title(t.ID, t.Env)), p.clip(location(t.Result)))
+		if !same {
+			line = join(": ", line, p.clip(t.Reason))
+		}
+		p.line("    ✗ " + line)
+	})
+}
+
 func (p printer) detailed(t *gate.Test) {
 	p.failure(t.Result, t.Env)
 	p.line("    why: " + p.clip(t.Reason))
@@ -104,6 +135,13 @@ func (p printer) detailed(t *gate.Test) {
 // failure prints a red result with its message and location.
 func (p printer) failure(r *testdelta.Result, env string) {
 	p.line("  ✗ " + p.clip(title(r.ID, env)))
+	p.message(r)
+	if at := location(r); at != "" {
+		p.line("    at " + p.clip(at))
+	}
+}
+
+func (p printer) message(r *testdelta.Result) {
 	text := r.Message
 	if p.all || strings.TrimSpace(text) == "" {
 		text += "\n" + r.Trace
@@ -119,9 +157,6 @@ func (p printer) failure(r *testdelta.Result, env string) {
 	}
 	if more := lines - maxMessageLines; more > 0 && !p.all {
 		p.line("      … " + words.Count(more, "more line"))
-	}
-	if at := location(r); at != "" {
-		p.line("    at " + p.clip(at))
 	}
 }
 

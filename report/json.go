@@ -104,6 +104,7 @@ func (e *encoder) test(t *gate.Test) {
 	e.name(t.ID, t.Env)
 	if t.Transition != diff.Removed {
 		e.result(t.Result)
+		e.text("cause", causeID(t))
 	}
 	e.text("transition", string(t.Transition))
 	e.text("timing", string(t.Timing))

@@ -2,6 +2,8 @@ package report
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/diff"
 	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/internal/signature"
 	"github.com/testdelta/testdelta/internal/words"
 )
 
@@ -60,6 +63,32 @@ func sectionsOf(o *gate.Outcome) sections {
 		}
 	}
 	return s
+}
+
+// causesOf groups failures that share a signature, the largest group first. A
+// failure with no message stands alone.
+func causesOf(tests []*gate.Test) [][]*gate.Test {
+	var causes [][]*gate.Test
+	at := map[string]int{}
+	for _, t := range tests {
+		id := causeID(t)
+		if i, ok := at[id]; ok && id != "" {
+			causes[i] = append(causes[i], t)
+		} else {
+			at[id], causes = len(causes), append(causes, []*gate.Test{t})
+		}
+	}
+	slices.SortStableFunc(causes, func(a, b []*gate.Test) int { return cmp.Compare(len(b), len(a)) })
+	return causes
+}
+
+// causeID is a short hash of a failure's signature, or empty if it has no message.
+func causeID(t *gate.Test) string {
+	if !t.Status.Red() || strings.TrimSpace(t.Message) == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(signature.Of(t.Message)))
+	return hex.EncodeToString(sum[:6])
 }
 
 // noteworthy returns the tests that are red, that changed, or that block.

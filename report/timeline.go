@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 	"time"
 
 	"github.com/testdelta/testdelta"
@@ -22,10 +23,10 @@ func (opt Options) TimelineConsole(w io.Writer, timelines []*history.Timeline) e
 		samples := t.Samples
 		if older := len(samples) - maxSamples; older > 0 && !opt.All {
 			p.linef("  … %s; --all lists them", words.Count(older, "earlier run"))
-			samples = samples[older:]
+			samples = samples[:maxSamples]
 		}
 		rows := [][]string{{"run", "recorded (UTC)", "about", "status", "took", "message"}}
-		for _, s := range samples {
+		for _, s := range slices.Backward(samples) {
 			rows = append(rows, []string{
 				s.Run.ID, s.Run.Recorded.Format(time.DateTime), join(" ", s.Run.Branch, words.Commit(s.Run.Commit)),
 				s.Status.String(), roughly(s.Duration), p.clip(failtext.Headline(lastMessage(s))),
@@ -76,7 +77,7 @@ func (opt Options) TimelineJSON(w io.Writer, timelines []*history.Timeline) erro
 			}
 		}
 		e.open("runs", '[')
-		for _, s := range t.Samples {
+		for _, s := range slices.Backward(t.Samples) {
 			e.open("", '{')
 			e.origin(&s.Run.Info)
 			e.string("recorded", s.Run.Recorded.Format(time.RFC3339))
