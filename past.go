@@ -14,8 +14,6 @@ type Past struct {
 
 	// Pair is set when Baseline was given alone, not drawn from a history.
 	Pair bool
-	// Branched is set when the run to be judged is not on the base branch.
-	Branched bool
 
 	// Runs are the recent runs of the base branch, newest first.
 	Runs []*Earlier
@@ -23,6 +21,9 @@ type Past struct {
 	// only what judging needs: a long record for a test that is or just was red,
 	// and for any other the samples back to its latest significant one.
 	Tests map[ID]*Record
+	// Siblings holds the red tests' results in earlier runs of the same commit or
+	// branch, newest first. They are never a baseline.
+	Siblings map[ID][]Sample
 }
 
 // Earlier is a run in a [Past].
@@ -31,12 +32,23 @@ type Earlier struct {
 	Counts Counts
 	// Back is 1 for the baseline run, 2 for the run before it, and so on.
 	Back int
+	// Incidents are its red results, whichever tests they belong to.
+	Incidents []Incident
+}
+
+// Incident is a red result in an [Earlier] run, and what became of it.
+type Incident struct {
+	Message string
+	// Next is the test's status in the run after, or Unknown if it was not run there.
+	Next Status
 }
 
 // Record is one test's history.
 type Record struct {
 	// Samples are its results on the base branch, newest first.
 	Samples []Sample
+	// More is set if a history may have older samples than these.
+	More bool
 	// Durations[i] is how long it took to pass in [Past.Runs][i], or zero if
 	// that run did not time it.
 	Durations []time.Duration
@@ -62,6 +74,8 @@ type Sample struct {
 	Passed, Unknown bool
 	// Cached is set if the runner replayed the result, which is then no new evidence.
 	Cached bool
+	// Flaky is [Result.Flaky].
+	Flaky bool
 	// Duration is the longest of the results' durations.
 	Duration time.Duration
 	// Failures are the red results and the red attempts before any result.
@@ -83,7 +97,7 @@ func (s *Sample) Add(r *Result) {
 	s.Status = max(s.Status, r.Status)
 	s.Passed = s.Passed || r.Status == Passed
 	s.Unknown = s.Unknown || r.Status == Unknown
-	s.Cached = s.Cached || r.Cached
+	s.Cached, s.Flaky = s.Cached || r.Cached, s.Flaky || r.Flaky
 	s.Duration = max(s.Duration, r.Duration)
 	for _, a := range r.Retries {
 		if a.Status.Red() {
@@ -148,5 +162,12 @@ func (p *Past) add(run *Earlier, results []Result) {
 			record.Samples = append(record.Samples, Sample{Run: run})
 		}
 		record.Samples[len(record.Samples)-1].Add(&results[i])
+		if results[i].Status.Red() {
+			incident := Incident{Message: results[i].Message}
+			if n := len(record.Samples); n > 1 && record.Samples[n-2].Run.Back == run.Back-1 && !record.Samples[n-2].Cached {
+				incident.Next = record.Samples[n-2].Status
+			}
+			run.Incidents = append(run.Incidents, incident)
+		}
 	}
 }

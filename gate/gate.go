@@ -9,10 +9,13 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/diff"
+	"github.com/testdelta/testdelta/flaky"
 )
 
 // Gate judges runs. The zero value is the default gate.
 type Gate struct {
+	// Detector tells flakes from regressions. Nil means [flaky.Evidence].
+	Detector flaky.Detector
 	// Rules are checked after the default rules.
 	Rules []Rule
 	// Off names the default rules to leave out; see [Defaults].
@@ -39,6 +42,10 @@ func (g Gate) CheckAll(environments ...Comparison) (*Outcome, error) {
 	if len(environments) == 0 {
 		return nil, errors.New("there is no run to judge")
 	}
+	detector := g.Detector
+	if detector == nil {
+		detector = flaky.Evidence{}
+	}
 	o := &Outcome{Comparisons: environments}
 	for _, c := range environments {
 		if c.Run == nil || len(c.Run.Results) == 0 && c.Run.Shard.Total <= 1 {
@@ -46,7 +53,7 @@ func (g Gate) CheckAll(environments ...Comparison) (*Outcome, error) {
 		}
 		delta := diff.Compare(c.Run, c.Past)
 		tests := testsOf(delta.Changes, c.Run.Env)
-		j := judge{past: c.Past, unreached: delta.Unreached}
+		j := judge{c.Past, delta.Unreached, detector, flaky.NewScene(c.Run, c.Past)}
 		for _, t := range tests {
 			if t.Status.Red() {
 				j.decide(t)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/flaky"
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/signature"
 	"github.com/testdelta/testdelta/internal/words"
@@ -27,6 +28,8 @@ const (
 type judge struct {
 	past      testdelta.Past
 	unreached map[string]int
+	detector  flaky.Detector
+	scene     *flaky.Scene
 }
 
 // decide gives a red result its verdict.
@@ -38,9 +41,11 @@ func (j *judge) decide(t *Test) {
 	case t.Ownerless && (t.Prior == nil || t.Prior.Ownerless || j.unreached[t.Suite] > 0):
 		j.decideOwnerless(t)
 	case t.Prior == nil:
-		t.rule(Introduced, whyNew(t))
+		j.introduce(t, whyNew(t))
 	case t.Baseline.Run.Back > 1 && !signature.Same(t.Message, t.Prior.Message):
-		t.rule(Introduced, fmt.Sprintf("failed in another way when it last ran, %s back", words.Count(t.Baseline.Run.Back, "run")))
+		j.introduce(t, fmt.Sprintf("failed in another way when it last ran, %s back", words.Count(t.Baseline.Run.Back, "run")))
+	case j.baselineFlaked(t):
+		j.introduce(t, "the baseline's failure was a flake, and this is not one")
 	default:
 		t.inherit()
 		t.Changed = !signature.Same(t.Message, t.Prior.Message)
@@ -81,9 +86,10 @@ func (t *Test) rule(v Verdict, reason string) { t.Verdict, t.Reason = v, reason 
 
 // inherit traces a failure back to the start of its red streak.
 func (t *Test) inherit() {
-	runs := 0
+	runs, older := 0, t.Record.More
 	for _, s := range t.Record.Samples {
 		if s.Status == testdelta.Passed {
+			older = false
 			break
 		}
 		if s.Status.Red() {
@@ -97,6 +103,9 @@ func (t *Test) inherit() {
 	}
 	if t.Since.ID != "" {
 		reason += ", since run " + t.Since.ID
+	}
+	if older {
+		reason += " or before"
 	}
 	t.rule(Inherited, reason)
 }

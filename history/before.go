@@ -39,7 +39,9 @@ func (h *History) Before(ctx context.Context, run *testdelta.Run) (past testdelt
 		if past, err = h.gather(ctx, run, l.runs); err != nil {
 			return err
 		}
-		past.Branched = run.Branched || run.Dirty
+		if past.Siblings, err = h.siblings(ctx, x, l); err != nil {
+			return err
+		}
 		if past.Baseline != nil {
 			past.Why = l.whyChosen(&past.Baseline.Info)
 			return nil

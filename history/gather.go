@@ -13,8 +13,11 @@ import (
 const (
 	// recentRuns are always read, for trends and for each test's usual duration.
 	recentRuns = 24
-	// window is how many executions of a red test are read, however many runs that takes.
-	window = 200
+	// window is how many executions of a red test are read, however many runs that
+	// takes: what the default detector looks back on, and the streak before that.
+	window = 216
+	// maxSamples shortens the window when tens of thousands of tests are red.
+	maxSamples = 4 << 20
 )
 
 // A wish is how much more of one test's history is wanted: a number of
@@ -41,6 +44,8 @@ type gatherer struct {
 	extras   seating             // the tests that the last run added had beyond its rosters
 	touched  []int32             // the tests of the run being added
 	depth    int                 // the number of runs in the line
+	sure     int                 // the number of them that are read in any case
+	newer    *stored             // the run added last
 }
 
 // gather returns the past that a line of earlier runs, newest first, gives a run.
@@ -48,15 +53,19 @@ func (h *History) gather(ctx context.Context, run *testdelta.Run, line index) (t
 	if len(line) == 0 {
 		return testdelta.Past{}, nil
 	}
-	defer h.readAhead(ctx, run, line)()
-	g := newGatherer(h, run)
+	sure, red := recentRuns, run.Counts().Red()
+	if red > 0 {
+		sure = min(max(maxSamples/red, recentRuns), window)
+	}
+	defer h.readAhead(ctx, line[:min(sure, len(line))], len(run.Results))()
+	g := newGatherer(h, run, sure)
 	g.depth = len(line)
 	spoiled := 0
 	for next, size := 0, recentRuns; next < len(line); size = batch {
 		var entries []entry
 		var backs []int
 		for ; next < len(line) && len(entries) < size; next++ {
-			if next < recentRuns+spoiled || g.wants(line[next]) {
+			if next < sure+spoiled || g.wants(line[next]) {
 				entries, backs = append(entries, line[next]), append(backs, next+1)
 				if next >= window && g.unseenRoster(line[next]) {
 					size = 0 // it may show that the runs after it are not wanted
@@ -82,13 +91,9 @@ func (h *History) gather(ctx context.Context, run *testdelta.Run, line index) (t
 
 // readAhead decodes, on another processor, the files that are sure to be needed.
 // Whoever needs one meets its error, if any.
-func (h *History) readAhead(ctx context.Context, run *testdelta.Run, line index) (stop func()) {
-	runs := recentRuns
-	if run.Counts().Red() > 0 {
-		runs = window
-	}
+func (h *History) readAhead(ctx context.Context, line index, results int) (stop func()) {
 	const bytesPerResult = 8 // with room to spare, so that the cache keeps them
-	runs = min(runs, len(line), cacheBytes/bytesPerResult/(len(run.Results)+1))
+	runs := min(len(line), cacheBytes/bytesPerResult/(results+1))
 	var (
 		stopped atomic.Bool
 		reading sync.WaitGroup
@@ -109,9 +114,10 @@ func (h *History) readAhead(ctx context.Context, run *testdelta.Run, line index)
 	}
 }
 
-func newGatherer(h *History, run *testdelta.Run) *gatherer {
+func newGatherer(h *History, run *testdelta.Run, sure int) *gatherer {
 	g := &gatherer{
 		History:  h,
+		sure:     sure,
 		tests:    make(map[testdelta.ID]int32, len(run.Results)),
 		wishes:   make([]wish, 0, len(run.Results)),
 		seatings: map[string]*seating{},
@@ -126,7 +132,7 @@ func newGatherer(h *History, run *testdelta.Run) *gatherer {
 			g.tests[id], g.wishes = t, append(g.wishes, anySample)
 		}
 		if r.Status.Red() {
-			g.wishes[t] = window
+			g.wishes[t] = wish(sure)
 		} else if r.Status != testdelta.Skipped {
 			g.wishes[t] = max(g.wishes[t], 1)
 		}
@@ -153,6 +159,18 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 		}
 		if s.Whole() {
 			g.past.Full = unfolded
+		}
+	}
+	if back <= g.sure && g.sure > recentRuns {
+		var err error
+		if run.Incidents, err = g.incidents(ctx, s, g.newer); err != nil {
+			return err
+		}
+		g.newer = s
+	}
+	if len(g.past.Runs) <= recentRuns {
+		if err := g.time(ctx, s); err != nil {
+			return err
 		}
 	}
 	if g.wishing == 0 {
@@ -210,6 +228,7 @@ func (g *gatherer) count(t int32) {
 		record.Samples = record.Samples[:n-1] // years of skips say no more than weeks
 	}
 	if *w == 0 {
+		record.More = true
 		g.wishing--
 	}
 }

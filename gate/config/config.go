@@ -44,7 +44,7 @@ func Load(path string) (Config, error) {
 func Parse(data []byte) (c Config, err error) {
 	root, err := parseYAML(data)
 	if err == nil {
-		err = root.fields(fields{"names": namesInto(&c.Names)})
+		err = root.fields(fields{"names": namesInto(&c.Names), "flaky": detectorInto(&c.Gate.Detector)})
 	}
 	return c, err
 }

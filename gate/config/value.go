@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -112,6 +113,28 @@ func text(into *string) reader {
 			return v.errorf("expected some text")
 		}
 		*into = v.Value
+		return nil
+	}
+}
+
+// whole reads a whole number that is at least the given one.
+func whole(into *int, least int) reader {
+	return func(v value) (err error) {
+		if *into, err = strconv.Atoi(strings.TrimSpace(v.Value)); err != nil || *into < least {
+			return v.errorf("%q is not a whole number from %d up", v.Value, least)
+		}
+		return nil
+	}
+}
+
+// oneOf reads one of some words, in any letter case.
+func oneOf(into *string, choices ...string) reader {
+	return func(v value) error {
+		at := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(v.Value)) })
+		if at < 0 {
+			return v.errorf("%q is not one of %s", v.Value, strings.Join(choices, ", "))
+		}
+		*into = choices[at]
 		return nil
 	}
 }

@@ -26,6 +26,14 @@ const (
 // Status returns the status of a slot that is not Absent.
 func (m Mark) Status() testdelta.Status { return testdelta.Status(m & 7) }
 
+// Outcome returns the status, or Unknown if the test was not really run.
+func (m Mark) Outcome() testdelta.Status {
+	if m.Cached() {
+		return testdelta.Unknown
+	}
+	return m.Status()
+}
+
 // Cached reports whether the runner replayed the result.
 func (m Mark) Cached() bool { return m&markCached != 0 }
 

@@ -130,6 +130,15 @@ func DecodeRoster(data []byte, hash string) (*Roster, error) {
 	return &Roster{hash, data, entries}, err
 }
 
+// Find returns the position of a test among sorted entries, or -1.
+func Find(entries []Entry, id testdelta.ID) int {
+	at, _ := slices.BinarySearchFunc(entries, &Entry{ID: id}, func(e Entry, target *Entry) int { return e.compare(target) })
+	if at == len(entries) || entries[at].ID != id {
+		return -1
+	}
+	return at
+}
+
 // seat is a result and its entry.
 type seat struct {
 	Entry

@@ -1,0 +1,80 @@
+package flaky
+
+import "github.com/testdelta/testdelta"
+
+// Scene is a run and its past, from which the cases of its failures are drawn.
+// It lets a detector see what struck other tests. It is not safe for concurrent use.
+type Scene struct {
+	run        *testdelta.Run
+	past       testdelta.Past
+	signatures map[string]string
+	strikes    map[int]map[string]strike // by Earlier.Back, then signature
+}
+
+// strike is what one signature did in one run.
+type strike struct{ tests, recovered, lasted int }
+
+// NewScene returns the scene of a run.
+func NewScene(run *testdelta.Run, past testdelta.Past) *Scene {
+	return &Scene{run, past, map[string]string{}, map[int]map[string]strike{}}
+}
+
+// Case returns the case of one of the run's red results.
+func (s *Scene) Case(r *testdelta.Result) Case {
+	c := Case{Result: r, Run: &s.run.Info, scene: s}
+	if record := s.past.Tests[r.Identity()]; record != nil {
+		c.Samples = record.Samples
+	}
+	c.Siblings = s.past.Siblings[r.Identity()]
+	return c
+}
+
+// signature is [Signature], worked out once for each message. The scene may be nil.
+func (s *Scene) signature(message string) string {
+	if s == nil {
+		return Signature(message)
+	}
+	sig, ok := s.signatures[message]
+	if !ok {
+		sig = Signature(message)
+		s.signatures[message] = sig
+	}
+	return sig
+}
+
+// strike returns what a signature did in an earlier run or, given nil, in the scene's own.
+func (s *Scene) strike(run *testdelta.Earlier, sig string) strike {
+	back := 0
+	if run != nil {
+		back = run.Back
+	}
+	if s.strikes[back] == nil {
+		s.strikes[back] = s.count(run)
+	}
+	return s.strikes[back][sig]
+}
+
+func (s *Scene) count(run *testdelta.Earlier) map[string]strike {
+	var incidents []testdelta.Incident
+	if run != nil {
+		incidents = run.Incidents
+	} else {
+		for i := range s.run.Results {
+			if r := &s.run.Results[i]; r.Status.Red() {
+				incidents = append(incidents, testdelta.Incident{Message: r.Message})
+			}
+		}
+	}
+	strikes := map[string]strike{}
+	for _, incident := range incidents {
+		sig := s.signature(incident.Message)
+		k := strikes[sig]
+		if k.tests++; incident.Next == testdelta.Passed {
+			k.recovered++
+		} else if incident.Next.Red() {
+			k.lasted++
+		}
+		strikes[sig] = k
+	}
+	return strikes
+}

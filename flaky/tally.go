@@ -1,0 +1,86 @@
+package flaky
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/testdelta/testdelta"
+)
+
+// Tally is how flaky one test is.
+type Tally struct {
+	testdelta.ID
+	Env string
+	// Flakes is the number of runs, of Runs, in which it failed and then passed on
+	// a retry, on the same commit, or within two runs of the base branch.
+	Flakes, Runs int
+	// Rate is Flakes over Runs, and Low and High bound it with 95% confidence.
+	Rate, Low, High float64
+	// LastSeen is the latest run with a flake.
+	LastSeen *testdelta.Earlier
+	// Message is the latest of the flakes with the most frequent signature.
+	Message string
+}
+
+// Count tallies a test's flakes from its samples on any branch, newest first.
+// One short red streak alone is not counted, as a break and its fix look the same.
+func Count(id testdelta.ID, env string, samples []testdelta.Sample) Tally {
+	base := slices.DeleteFunc(slices.Clone(samples), func(s testdelta.Sample) bool { return s.Run.Branched || s.Run.Dirty })
+	r, _ := read(base, len(base))
+	flakes := map[*testdelta.Earlier]string{}
+	for _, p := range proofs(samples) {
+		flakes[p.run] = p.message
+	}
+	spells := slices.DeleteFunc(r.spells, func(s spell) bool { return !s.short() })
+	if len(spells) > 1 || len(flakes) > 0 {
+		for _, s := range spells {
+			for _, red := range s.samples {
+				flakes[red.Run] = lastMessage(red)
+			}
+		}
+	}
+	t := Tally{ID: id, Env: env}
+	times, latest, most := map[string]int{}, map[string]string{}, 0
+	for _, s := range samples {
+		if s.Status.Significant() && !s.Cached && !s.Run.Dirty {
+			t.Runs++
+		}
+		if message, ok := flakes[s.Run]; ok {
+			sig := Signature(message)
+			t.Flakes, t.LastSeen, latest[sig] = t.Flakes+1, cmp.Or(t.LastSeen, s.Run), cmp.Or(latest[sig], message)
+			if times[sig]++; times[sig] > most {
+				t.Message, most = latest[sig], times[sig]
+			}
+		}
+	}
+	if t.Runs > 0 {
+		t.Rate = float64(t.Flakes) / float64(t.Runs)
+		t.Low, t.High = wilson(t.Rate, float64(t.Runs))
+	}
+	return t
+}
+
+func lastMessage(s testdelta.Sample) string {
+	if len(s.Failures) == 0 {
+		return ""
+	}
+	return s.Failures[len(s.Failures)-1].Message
+}
+
+// wilson is Wilson's 95% interval of a rate that was seen in n trials.
+func wilson(rate, n float64) (low, high float64) {
+	const z = 1.96
+	centre, spread := rate+z*z/(2*n), z*math.Sqrt(rate*(1-rate)/n+z*z/(4*n*n))
+	return max((centre-spread)/(1+z*z/n), 0), min((centre+spread)/(1+z*z/n), 1)
+}
+
+// Rank returns the tallies that have flakes, worst first. It goes by the low end
+// of the rate's interval, so that 30 flakes in 100 runs come before 1 in 2.
+func Rank(tallies []Tally) []Tally {
+	ranked := slices.DeleteFunc(slices.Clone(tallies), func(t Tally) bool { return t.Flakes == 0 })
+	slices.SortStableFunc(ranked, func(a, b Tally) int {
+		return cmp.Or(cmp.Compare(b.Low, a.Low), cmp.Compare(a.Suite, b.Suite), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Env, b.Env))
+	})
+	return ranked
+}
