@@ -19,6 +19,7 @@ const (
 const pairTolerance = 10
 
 // Percent is how much longer the test took than Usual, or 0 if that is not known.
+// Against a history it is 0 unless the change stands out, as Timing says.
 func (c *Change) Percent() float64 {
 	if c.Usual == 0 {
 		return 0
@@ -36,10 +37,21 @@ func (d *Delta) time(past testdelta.Past, repeated map[*testdelta.Record][]*Chan
 			slowest[c.Record] = c
 		}
 	}
+	var judged []*Change
 	for i := range d.Changes {
 		c := &d.Changes[i]
-		if s := slowest[c.Record]; c.Baseline != nil && (s == nil || s == c) && past.Pair {
+		switch s := slowest[c.Record]; {
+		case c.Baseline == nil || s != nil && s != c:
+		case past.Pair:
 			c.timeAgainstBaseline()
+		case c.measurable():
+			judged = append(judged, c)
+		}
+	}
+	if len(judged) > 0 {
+		m := measureMachines(judged)
+		for _, c := range judged {
+			c.timeAgainstHistory(m)
 		}
 	}
 }

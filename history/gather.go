@@ -46,6 +46,7 @@ type gatherer struct {
 	depth    int                 // the number of runs in the line
 	sure     int                 // the number of them that are read in any case
 	newer    *stored             // the run added last
+	watch    stopwatch
 }
 
 // gather returns the past that a line of earlier runs, newest first, gives a run.
@@ -131,6 +132,7 @@ func newGatherer(h *History, run *testdelta.Run, sure int) *gatherer {
 			t = int32(len(g.wishes))
 			g.tests[id], g.wishes = t, append(g.wishes, anySample)
 		}
+		g.watch.note(t, r)
 		if r.Status.Red() {
 			g.wishes[t] = wish(sure)
 		} else if r.Status != testdelta.Skipped {

@@ -1,0 +1,103 @@
+package diff
+
+import (
+	"hash/fnv"
+	"math"
+	"time"
+
+	"github.com/testdelta/testdelta/internal/timed"
+)
+
+const (
+	// panelSize is about how many tests measure the machines.
+	panelSize = 128
+	// quorum is the fewest tests that can tell a slow machine from slow tests.
+	quorum = 5
+)
+
+// machines is what the tests of a run have in common.
+type machines struct {
+	// scale[i] turns a duration in earlier run i into one on the present run's machine.
+	scale [timed.Runs]float64
+	// noise is a typical test's, as a deviation of log durations, or 0 if unknown.
+	noise float64
+}
+
+// measureMachines takes a run's slowness to be that of its median test, each
+// test measured against its own median.
+func measureMachines(tests []*Change) *machines {
+	panel := panelOf(tests)
+	var (
+		now     []float64
+		earlier [timed.Runs][]float64
+		logs    = make([]float64, 0, timed.Runs)
+	)
+	for _, c := range panel {
+		logs = logs[:0]
+		for _, d := range c.durations() {
+			if d > 0 {
+				logs = append(logs, logOf(d))
+			}
+		}
+		usual := median(logs)
+		if usual < logOf(timed.Floor) {
+			continue // it shows jitter, or is here only because it slowed
+		}
+		now = append(now, logOf(c.Duration)-usual)
+		for i, d := range c.durations() {
+			if d > 0 {
+				earlier[i] = append(earlier[i], logOf(d)-usual)
+			}
+		}
+	}
+	m, present := &machines{}, slowness(now)
+	for i := range m.scale {
+		m.scale[i] = math.Exp(present - slowness(earlier[i]))
+	}
+	if len(now) >= quorum {
+		noises := make([]float64, len(panel))
+		for i, c := range panel {
+			noises[i] = jumpiness(m.logs(logs[:0], c))
+		}
+		m.noise = median(noises)
+	}
+	return m
+}
+
+// panelOf samples tests by name, so that their order does not matter.
+func panelOf(tests []*Change) []*Change {
+	var (
+		panel []*Change
+		name  []byte
+	)
+	hash, stride := fnv.New32a(), uint32(len(tests)/panelSize+1)
+	for _, c := range tests {
+		name = append(append(name[:0], c.Suite...), c.Name...)
+		hash.Reset()
+		_, _ = hash.Write(name) // a hash never fails
+		if hash.Sum32()%stride == 0 {
+			panel = append(panel, c)
+		}
+	}
+	return panel
+}
+
+func slowness(offsets []float64) float64 {
+	if len(offsets) < quorum {
+		return 0
+	}
+	return median(offsets)
+}
+
+// logs appends the logarithms of what a test's earlier passes, newest first,
+// would have taken on the present machine.
+func (m *machines) logs(logs []float64, c *Change) []float64 {
+	for i, d := range c.durations() {
+		if d > 0 {
+			logs = append(logs, math.Log(float64(d)*m.scale[i]))
+		}
+	}
+	return logs
+}
+
+func logOf(d time.Duration) float64 { return math.Log(float64(d)) }

@@ -1,0 +1,157 @@
+package diff
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/timed"
+)
+
+const (
+	// minTimings is how many earlier passes it takes to know a test's noise.
+	minTimings = 5
+	// lately is how many of its latest timings a change must be unlike, by a factor of margin.
+	lately = 3
+	margin = 1.2
+	// A change stands out when it is a factor of clearance beyond this many
+	// deviations of the test's noise.
+	deviations = 2.0
+	clearance  = 1.4
+	// borrowed is how many timings the noise of a typical test counts for in each test's own.
+	borrowed = 4.0
+)
+
+func (c *Change) durations() []time.Duration {
+	return c.Record.Durations[:min(len(c.Record.Durations), timed.Runs)]
+}
+
+// measurable reports whether the test really ran and passed, now and often enough
+// before, and is long enough to judge.
+func (c *Change) measurable() bool {
+	earlier := c.durations()
+	if c.Status != testdelta.Passed || c.Cached || c.Duration <= 0 || len(earlier) == 0 || !timed.Worth(c.Duration, earlier[0]) {
+		return false
+	}
+	n := 0
+	for _, d := range earlier {
+		if d > 0 {
+			if n++; n == minTimings {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// timeAgainstHistory sets Timing and Usual if the duration stands out, and otherwise neither.
+func (c *Change) timeAgainstHistory(m *machines) {
+	timing, sign := c.trend(m)
+	if timing == "" {
+		return
+	}
+	var buf [timed.Runs]float64
+	logs := m.logs(buf[:0], c)
+	n, noise := level(logs, m.noise)
+	center := median(logs[:n])
+	usual := time.Duration(math.Round(math.Exp(center)))
+	if sign*(logOf(c.Duration)-center) > bar(noise, 1, n) && (c.Duration-usual).Abs() >= timed.Floor {
+		c.Timing, c.Usual = timing, usual
+	}
+}
+
+// trend says whether the duration is clearly above or below all of the latest few.
+// Nearly every test stops here, and so does the return to normal after a spike.
+func (c *Change) trend(m *machines) (timing Timing, sign float64) {
+	low, high, n := math.Inf(1), 0.0, 0
+	for i, d := range c.durations() {
+		if d > 0 {
+			scaled := float64(d) * m.scale[i]
+			low, high = min(low, scaled), max(high, scaled)
+			if n++; n == lately {
+				break
+			}
+		}
+	}
+	switch now := float64(c.Duration); {
+	case now > high*margin:
+		return Slower, 1
+	case now < low/margin:
+		return Faster, -1
+	}
+	return "", 0
+}
+
+// bar is how far apart the logarithms of two levels, of a and b timings, must be to differ.
+func bar(noise float64, a, b int) float64 {
+	return math.Log(clearance) + deviations*noise*math.Sqrt(1/float64(a)+1/float64(b))
+}
+
+// level returns how many of a test's newest timings came after its last lasting
+// change, and its noise apart from such changes. typical is other tests' noise.
+func level(logs []float64, typical float64) (n int, noise float64) {
+	rough := jumpiness(logs)
+	var squares, worst, freedom float64
+	for rest := logs; len(rest) > 0; {
+		stretch := rest[:steady(rest, rough)]
+		center := median(stretch)
+		for _, x := range stretch {
+			square := (x - center) * (x - center)
+			squares, worst = squares+square, max(worst, square)
+		}
+		if n == 0 {
+			n = len(stretch)
+		}
+		freedom, rest = freedom+float64(len(stretch)-1), rest[len(stretch):]
+	}
+	if far := bar(rough, 1, len(logs)); worst > far*far {
+		squares, freedom = squares-worst, freedom-1 // one spike is an accident; more are noise
+	}
+	if typical > 0 {
+		squares, freedom = squares+borrowed*typical*typical, freedom+borrowed
+	}
+	if freedom < 1 {
+		return n, rough
+	}
+	return n, math.Sqrt(max(squares, 0) / freedom)
+}
+
+// steady returns how many timings come before the first change of level.
+func steady(logs []float64, noise float64) int {
+	var total, sum, best float64
+	for _, x := range logs {
+		total += x
+	}
+	cut, n := 0, float64(len(logs))
+	for i, x := range logs[:len(logs)-1] {
+		sum += x
+		k := float64(i + 1)
+		if gap := sum - k*total/n; gap*gap/(k*(n-k)) > best {
+			cut, best = i+1, gap*gap/(k*(n-k))
+		}
+	}
+	if cut == 0 || math.Abs(median(logs[:cut])-median(logs[cut:])) <= bar(noise, cut, len(logs)-cut) {
+		return len(logs)
+	}
+	return steady(logs[:cut], noise)
+}
+
+// jumpiness estimates noise from the steps between neighbours, which neither a
+// spike nor a change of level disturbs.
+func jumpiness(logs []float64) float64 {
+	const medianStep = 0.954 // of normal noise, in deviations
+	var buf [timed.Runs]float64
+	steps := buf[:0]
+	for i, x := range logs[1:] {
+		steps = append(steps, math.Abs(x-logs[i]))
+	}
+	return median(steps) / medianStep
+}
+
+func median(values []float64) float64 {
+	var buf [timed.Runs]float64
+	sorted := append(buf[:0], values...)
+	slices.Sort(sorted)
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
