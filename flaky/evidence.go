@@ -17,7 +17,7 @@ const (
 	recent = 100
 	// A streak is a breakage once fewer than this share of the test's flakes would
 	// last as long, and at the latest after longestFlake runs.
-	rareStreak   = 0.005
+	rareStreak   = 0.002
 	longestFlake = 10
 )
 
@@ -53,6 +53,7 @@ type weighing struct {
 	short, long []spell // with the signature
 	otherShort  []spell // without it
 	proofs      []proof // with it
+	passedHere  bool    // on this very commit
 }
 
 func weigh(c Case) *weighing {
@@ -81,7 +82,7 @@ func weigh(c Case) *weighing {
 	}
 	w.proofs = slices.DeleteFunc(proofs(before), func(p proof) bool { return !w.same(p.message) })
 	w.proofs = slices.CompactFunc(w.proofs, func(a, b proof) bool { return a.run == b.run })
-	w.Siblings = settled
+	w.passedHere = !c.Run.Dirty && passedOn(c.Run.Commit, before)
 	return w
 }
 
@@ -109,15 +110,15 @@ func (w *weighing) proven() string {
 	case len(w.proofs) >= w.needs(1):
 		return fmt.Sprintf("failed this way %s on a commit where it also passed, as in run %s",
 			words.Count(len(w.proofs), "time"), w.proofs[0].run.ID)
-	case len(w.short) >= w.needs(1) && !w.Run.Dirty && passedOn(w.Run.Commit, w.Siblings):
+	case len(w.short) >= w.needs(1) && w.passedHere:
 		return "passed on this same commit, and " + w.cameAndWent()
 	}
 	return ""
 }
 
-// recurring: it has come and gone on the base branch, more often than it stayed.
+// recurring: it has come and gone on the base branch, and more than once.
 func (w *weighing) recurring() string {
-	if len(w.short) < w.needs(2) || len(w.short) < len(w.long) {
+	if len(w.short) < w.needs(2) {
 		return ""
 	}
 	return w.cameAndWent()
@@ -127,7 +128,7 @@ func (w *weighing) recurring() string {
 // like, so the test must have had other flakes, or the two messages must differ
 // in their details, as one bug's seldom do. Retries that all failed speak against it.
 func (w *weighing) seenOnce() string {
-	if len(w.short) != 1 || len(w.long) > 0 || w.signature == "" || len(w.Result.Retries) > 0 {
+	if len(w.short) != 1 || w.signature == "" || len(w.Result.Retries) > 0 {
 		return ""
 	}
 	excerpt := failtext.Excerpt(w.Result.Message)
@@ -135,7 +136,7 @@ func (w *weighing) seenOnce() string {
 	switch {
 	case len(w.otherShort) > 0:
 		return w.cameAndWent() + ", and flaked in other ways " + words.Count(len(w.otherShort), "time")
-	case w.short[0].age <= recent && !verbatim:
+	case w.short[0].age <= recent && !verbatim && len(w.long) == 0:
 		return w.cameAndWent()
 	}
 	return ""

@@ -29,7 +29,7 @@ func (f Func) Excuse(c Case) (why string, ok bool) { return f(c) }
 type Case struct {
 	// Result is the red result.
 	Result *testdelta.Result
-	// Run is the run that it is in.
+	// Run is the run that it is in. It is never nil.
 	Run *testdelta.Info
 	// Samples are the test's earlier results on the base branch, newest first.
 	Samples []testdelta.Sample

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/words"
 )
 
@@ -16,7 +17,8 @@ const (
 )
 
 // outage: the signature has struck several tests at once before and passed off,
-// and it strikes several now.
+// and it strikes several now. One outage with this very message is not enough,
+// as that is what a break and its revert look like.
 func (w *weighing) outage() string {
 	if w.scene == nil || w.signature == "" {
 		return ""
@@ -31,7 +33,8 @@ func (w *weighing) outage() string {
 	if struck < outageSize || now == nil && w.back > 0 {
 		return ""
 	}
-	outages, recovered, otherwise := 0, 0, 0
+	outages, recovered, otherwise, verbatim := 0, 0, 0, false
+	excerpt := failtext.Excerpt(w.Result.Message)
 	// The runs of the present streak are left out, as they are of the test's own record.
 	start := w.back + w.baseStreak
 	for _, run := range w.scene.past.Runs {
@@ -41,11 +44,12 @@ func (w *weighing) outage() string {
 		k := w.scene.strike(run, w.signature)
 		if otherwise += k.lasted; k.tests >= outageSize && k.recovered > 0 {
 			outages, recovered = outages+1, recovered+k.recovered
+			verbatim = verbatim || k.only == excerpt
 		} else {
 			otherwise += k.recovered
 		}
 	}
-	if recovered <= outageSize || recovered < outageOdds*otherwise {
+	if outages == 1 && verbatim || recovered <= outageSize || recovered < outageOdds*otherwise {
 		return ""
 	}
 	return fmt.Sprintf("an outage: it struck %d tests now, and %d in %s that passed in the next",

@@ -18,7 +18,7 @@ const (
 // is one more wording of them.
 func (w *weighing) reworded() string {
 	mine := wordsOf(w.signature)
-	if len(mine) < longMessage || len(w.Result.Retries) > 0 || len(w.long) > len(w.short) {
+	if len(mine) < longMessage || len(w.Result.Retries) > 0 {
 		return ""
 	}
 	wordings, spells := map[string]bool{}, 0

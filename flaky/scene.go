@@ -1,6 +1,9 @@
 package flaky
 
-import "github.com/testdelta/testdelta"
+import (
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
+)
 
 // Scene is a run and its past, from which the cases of its failures are drawn.
 // It lets a detector see what struck other tests. It is not safe for concurrent use.
@@ -12,7 +15,10 @@ type Scene struct {
 }
 
 // strike is what one signature did in one run.
-type strike struct{ tests, recovered, lasted int }
+type strike struct {
+	tests, recovered, lasted int
+	only                     string // the message, if all had the same
+}
 
 // NewScene returns the scene of a run.
 func NewScene(run *testdelta.Run, past testdelta.Past) *Scene {
@@ -69,6 +75,11 @@ func (s *Scene) count(run *testdelta.Earlier) map[string]strike {
 	for _, incident := range incidents {
 		sig := s.signature(incident.Message)
 		k := strikes[sig]
+		if excerpt := failtext.Excerpt(incident.Message); k.tests == 0 {
+			k.only = excerpt
+		} else if k.only != excerpt {
+			k.only = ""
+		}
 		if k.tests++; incident.Next == testdelta.Passed {
 			k.recovered++
 		} else if incident.Next.Red() {

@@ -49,6 +49,9 @@ type Claimer interface {
 	Claims(fileName string) bool
 }
 
+// ErrNoReport is wrapped by the error for paths that lead to no report.
+var ErrNoReport = errors.New("no file is a test report")
+
 // ErrNoTests is wrapped by the error for reports that are sound but list no test.
 var ErrNoTests = errors.New("no tests")
 

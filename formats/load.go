@@ -34,6 +34,9 @@ type Loader struct {
 	// RepeatsAreRetries takes the results of one name as attempts at one test, of
 	// which the last decides. It is for runners that do not mark their reruns.
 	RepeatsAreRetries bool
+	// PassOver treats a file named by its own path as one found in a folder: if
+	// it is no report, it is passed over.
+	PassOver bool
 	// Stdin is what the path "-" reads. Nil means [os.Stdin].
 	Stdin io.Reader
 }
@@ -77,7 +80,7 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 		}
 	}
 	if !slices.ContainsFunc(reports, func(r report) bool { return r.found }) {
-		return nil, fmt.Errorf("%s: no file is a test report (%s)", list(paths), names(readers))
+		return nil, fmt.Errorf("%s: %w (%s)", list(paths), ErrNoReport, names(readers))
 	}
 	run := merge(runs)
 	run.Digest = max(xxhash.Sum64(binary.LittleEndian.AppendUint64(nil, sum)), 1)

@@ -58,7 +58,7 @@ func (w *worker) read(ctx context.Context, at file, r io.Reader) (report, error)
 		return report{}, cause(err)
 	}
 	name := strings.TrimSuffix(filepath.Base(at.path), ".gz")
-	format, err := w.choose(name, at.named, head)
+	format, err := w.choose(name, at.named && !w.PassOver, head)
 	if format == nil {
 		return report{}, err
 	}

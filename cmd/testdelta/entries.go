@@ -2,12 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats"
 )
 
 // readAhead is how many entries are held, loaded, beyond the one being judged.
@@ -37,22 +38,15 @@ func (in *input) loadEntry(ctx context.Context, folder, name string) (*testdelta
 	if path == "-" {
 		path = "./-"
 	}
-	run, err := in.loader.Load(ctx, path)
-	if err != nil {
-		if run == nil && in.passedOver(ctx, path) {
-			err = nil
-		}
+	loader := in.loader
+	loader.PassOver = true
+	run, err := loader.Load(ctx, path)
+	if errors.Is(err, formats.ErrNoReport) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
 	in.describe(run)
 	run.ID = name
 	return run, nil
-}
-
-// passedOver reports whether a glob that met the path would find no report there.
-// A file that is named outright is held to be one.
-func (in *input) passedOver(ctx context.Context, path string) bool {
-	literal := strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]", "{", "[{]", "}", "[}]").Replace(path)
-	_, err := in.loader.Load(ctx, literal+"{,}")
-	return err != nil && (strings.Contains(err.Error(), ": no file is a test report (") || strings.HasSuffix(err.Error(), ": no file matched"))
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/testdelta/testdelta/flaky"
 	"github.com/testdelta/testdelta/gate/config"
 )
 
@@ -27,6 +28,18 @@ func TestMistakesAreNamed(t *testing.T) {
 	} {
 		if _, err := config.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestDetectors(t *testing.T) {
+	for text, want := range map[string]flaky.Detector{
+		"":                                       nil,
+		"flaky: {detector: Allure}":              flaky.Allure{},
+		"flaky: {detector: tesults, window: 50}": flaky.Flips{Window: 50},
+	} {
+		if c, err := config.Parse([]byte(text)); err != nil || c.Gate.Detector != want {
+			t.Errorf("%q: got %#v, %v", text, c.Gate.Detector, err)
 		}
 	}
 }
