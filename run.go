@@ -90,3 +90,9 @@ type Shard struct {
 // Whole reports whether the run is meant to hold every test: it is neither
 // partial nor one shard of several.
 func (i *Info) Whole() bool { return !i.Partial && i.Shard.Total <= 1 }
+
+// SameCode reports whether two runs are known to have tested the same code: one
+// clean commit or, with no commit to go by, two attempts of one run.
+func (i *Info) SameCode(other *Info) bool {
+	return !i.Dirty && !other.Dirty && i.Commit == other.Commit && (i.Commit != "" || i.ID != "" && i.ID == other.ID)
+}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
@@ -82,7 +84,7 @@ func weigh(c Case) *weighing {
 	}
 	w.proofs = slices.DeleteFunc(proofs(before), func(p proof) bool { return !w.same(p.message) })
 	w.proofs = slices.CompactFunc(w.proofs, func(a, b proof) bool { return a.run == b.run })
-	w.passedHere = !c.Run.Dirty && passedOn(c.Run.Commit, before)
+	w.passedHere = passedOn(c.Run, before)
 	return w
 }
 
@@ -126,13 +128,13 @@ func (w *weighing) recurring() string {
 
 // seenOnce: it came and went once. That is also what a break and its revert look
 // like, so the test must have had other flakes, or the two messages must differ
-// in their details, as one bug's seldom do. Retries that all failed speak against it.
+// in their details, as one bug's do not. Retries that all failed speak against it.
 func (w *weighing) seenOnce() string {
 	if len(w.short) != 1 || w.signature == "" || len(w.Result.Retries) > 0 {
 		return ""
 	}
-	excerpt := failtext.Excerpt(w.Result.Message)
-	verbatim := slices.ContainsFunc(w.short[0].messages, func(m string) bool { return failtext.Excerpt(m) == excerpt })
+	mine := details(w.Result.Message)
+	verbatim := slices.ContainsFunc(w.short[0].messages, func(m string) bool { return details(m) == mine })
 	switch {
 	case len(w.otherShort) > 0:
 		return w.cameAndWent() + ", and flaked in other ways " + words.Count(len(w.otherShort), "time")
@@ -140,6 +142,15 @@ func (w *weighing) seenOnce() string {
 		return w.cameAndWent()
 	}
 	return ""
+}
+
+// details is a message without its bare numbers, which one bug may well get wrong
+// in different ways, but with its ports, ids and times.
+func details(message string) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(failtext.Excerpt(message)), func(word string) bool {
+		_, err := strconv.ParseFloat(strings.TrimRight(strings.TrimLeft(word, `<([{"'$`), `>)]}"',.:;%`), 64)
+		return err == nil
+	}), " ")
 }
 
 func (w *weighing) cameAndWent() string {

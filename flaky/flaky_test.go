@@ -25,7 +25,7 @@ const slowPod = "the deployment did not become ready in time because the pod nam
 func result(letter rune, run int) testdelta.Result {
 	r := testdelta.Result{ID: testdelta.ID{Suite: "shop", Name: "pay"}, Status: testdelta.Failed}
 	r.Message = map[rune]string{
-		'n': fmt.Sprintf("dial tcp :%d: refused", 40000+run), 'b': "got 3, want 4", 't': "timed out",
+		'n': fmt.Sprintf("dial tcp :%d: refused", 40000+run), 'b': "got 3, want 4", 'w': "got 7, want 4", 't': "timed out",
 		'x': fmt.Sprintf(slowPod, "cart"), 'y': fmt.Sprintf(slowPod, "till"), 'z': fmt.Sprintf(slowPod, "mail"),
 	}[unicode.ToLower(letter)]
 	switch {
@@ -93,7 +93,10 @@ func TestStories(t *testing.T) {
 		{"a pass on retry is evidence", ".T.t.b", ".T.f.!"},
 		{"a cached pass was a revert", ".nc.nc.n", ".!c.!c.!"},
 		{"no message needs more evidence", ".e.e.e.e", ".!.!.!.f"},
-		{"long messages may be worded anew", ".x.y.z.b", ".!.!.f.!"},
+		{"long messages may be worded anew", ".x.y.x.z.b", ".!.!.f.f.!"},
+		{"two wordings once each are not enough", ".x.y.z", ".!.!.!"},
+		{"a wrong number is no detail", ".b..w", ".!..!"},
+		{"a flake within a breakage blocks nobody anew", ".n.n.bnb", ".!.f.!ii"},
 	} {
 		if got := newCI(t).tell(c.story, testdelta.Info{}); got != c.want {
 			t.Errorf("%s: %s gave %s, want %s", c.about, c.story, got, c.want)
@@ -105,6 +108,7 @@ func TestABranchesRunsCountTowardTheStreakButAreNoEvidence(t *testing.T) {
 	topic := testdelta.Info{Branch: "topic", Base: "main", Branched: true}
 	for _, c := range []struct{ base, branch, want string }{
 		{".n.n.n.", "nnnnn", "fff!!"},
+		{".n.n.nnn", "nn", "ii"},
 		{"....", "n.n.n.n", "!.!.!.!"},
 	} {
 		ci := newCI(t)
@@ -132,6 +136,24 @@ func TestAttemptsCountTowardTheStreak(t *testing.T) {
 		got += ci.tell("n", testdelta.Info{ID: "r", Attempt: attempt + 1})
 	}
 	if got != "fff!" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAttemptsAreEvidenceLater(t *testing.T) {
+	ci := newCI(t)
+	ci.tell("..", testdelta.Info{})
+	got := ci.tell("T", testdelta.Info{ID: "r"}) + ci.tell("t", testdelta.Info{ID: "r", Attempt: 2}) + ci.tell("tttt", testdelta.Info{})
+	got += ci.tell("b", testdelta.Info{ID: "s"}) + ci.tell(".", testdelta.Info{ID: "s", Attempt: 2}) + ci.tell(".b", testdelta.Info{})
+	if want := "Tfff!ii..f"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAFailureOnACommitThatPassedHidesNoOther(t *testing.T) {
+	ci := newCI(t)
+	got := ci.tell(".t", testdelta.Info{Commit: "one"}) + ci.tell("b", testdelta.Info{Commit: "two", Parents: []string{"one"}})
+	if got != ".!!" {
 		t.Errorf("got %s", got)
 	}
 }

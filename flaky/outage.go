@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/words"
 )
 
@@ -34,7 +33,7 @@ func (w *weighing) outage() string {
 		return ""
 	}
 	outages, recovered, otherwise, verbatim := 0, 0, 0, false
-	excerpt := failtext.Excerpt(w.Result.Message)
+	mine := details(w.Result.Message)
 	// The runs of the present streak are left out, as they are of the test's own record.
 	start := w.back + w.baseStreak
 	for _, run := range w.scene.past.Runs {
@@ -44,7 +43,7 @@ func (w *weighing) outage() string {
 		k := w.scene.strike(run, w.signature)
 		if otherwise += k.lasted; k.tests >= outageSize && k.recovered > 0 {
 			outages, recovered = outages+1, recovered+k.recovered
-			verbatim = verbatim || k.only == excerpt
+			verbatim = verbatim || details(k.message) == mine
 		} else {
 			otherwise += k.recovered
 		}

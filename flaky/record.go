@@ -1,10 +1,6 @@
 package flaky
 
-import (
-	"slices"
-
-	"github.com/testdelta/testdelta"
-)
+import "github.com/testdelta/testdelta"
 
 // shortSpell is the longest red streak that counts as evidence of a flake.
 const shortSpell = 2
@@ -91,7 +87,7 @@ func proofs(samples []testdelta.Sample) []proof {
 			for _, f := range s.Failures {
 				found = append(found, proof{f.Message, true, s.Run})
 			}
-		} else if s.Status.Red() && passedOn(s.Run.Commit, samples) {
+		} else if s.Status.Red() && passedOn(&s.Run.Info, samples) {
 			for _, f := range s.Failures {
 				found = append(found, proof{f.Message, false, s.Run})
 			}
@@ -100,9 +96,12 @@ func proofs(samples []testdelta.Sample) []proof {
 	return found
 }
 
-// passedOn reports whether a test was run, and passed, on a clean commit.
-func passedOn(commit string, samples []testdelta.Sample) bool {
-	return commit != "" && slices.ContainsFunc(samples, func(s testdelta.Sample) bool {
-		return s.Status == testdelta.Passed && s.Run.Commit == commit && !s.Cached && !s.Run.Dirty
-	})
+// passedOn reports whether a test was run, and passed, on the same code as in a run.
+func passedOn(run *testdelta.Info, samples []testdelta.Sample) bool {
+	for i := range samples {
+		if s := &samples[i]; s.Status == testdelta.Passed && !s.Cached && s.Run.SameCode(run) {
+			return true
+		}
+	}
+	return false
 }

@@ -29,7 +29,7 @@ func (w *weighing) reworded() string {
 			spells++
 		}
 	}
-	if len(wordings) < 2 {
+	if len(wordings) < 2 || spells < 3 {
 		return ""
 	}
 	return fmt.Sprintf("failed much this way %d times in %d runs, in %d wordings, and passed within %d runs each time",

@@ -2,7 +2,6 @@ package flaky
 
 import (
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/failtext"
 )
 
 // Scene is a run and its past, from which the cases of its failures are drawn.
@@ -17,7 +16,7 @@ type Scene struct {
 // strike is what one signature did in one run.
 type strike struct {
 	tests, recovered, lasted int
-	only                     string // the message, if all had the same
+	message                  string // the least of them
 }
 
 // NewScene returns the scene of a run.
@@ -75,10 +74,8 @@ func (s *Scene) count(run *testdelta.Earlier) map[string]strike {
 	for _, incident := range incidents {
 		sig := s.signature(incident.Message)
 		k := strikes[sig]
-		if excerpt := failtext.Excerpt(incident.Message); k.tests == 0 {
-			k.only = excerpt
-		} else if k.only != excerpt {
-			k.only = ""
+		if k.tests == 0 || incident.Message < k.message {
+			k.message = incident.Message
 		}
 		if k.tests++; incident.Next == testdelta.Passed {
 			k.recovered++

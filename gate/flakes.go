@@ -21,25 +21,61 @@ func (j *judge) introduce(t *Test, reason string) {
 	}
 }
 
-// baselineFlaked reports whether the baseline's failure has been excused in
-// every run so far. Nobody was then blocked for it, so it cannot be inherited:
-// a breakage that looked like a flake must be reported once. Verdicts are not
-// stored, so the detector is asked again, about each run as it stood then.
-func (j *judge) baselineFlaked(t *Test) bool {
+// unanswered reports whether nobody has yet been blocked for a failure whose
+// baseline is red, because all that was like it in the streak passed for a flake.
+// It then cannot be inherited: a breakage that looks like a flake must be reported
+// once. Verdicts are not stored, so the detector is asked about each run as it stood then.
+func (j *judge) unanswered(t *Test) bool {
 	c := j.scene.Case(t.Result)
+	// A different failure follows the baseline's, unless that one's commit also passed.
+	follows := signature.Same(t.Message, t.Prior.Message) || !passedToo(t.Baseline, c.Samples)
 	for i, s := range c.Samples {
-		if !s.Status.Significant() {
+		if s.Status == testdelta.Passed {
+			break
+		}
+		if !s.Status.Red() {
 			continue
 		}
-		at := slices.IndexFunc(s.Failures, func(f testdelta.Failure) bool {
-			return !f.Retried && signature.Same(f.Message, t.Prior.Message)
-		})
-		if at < 0 {
-			return &c.Samples[i] != t.Baseline
+		like := func(message string) int {
+			return slices.IndexFunc(s.Failures, func(f testdelta.Failure) bool { return !f.Retried && signature.Same(f.Message, message) })
 		}
-		if _, ok := j.detector.Excuse(c.Earlier(i, s.Failures[at])); !ok || s.Failures[at].Ownerless {
+		at := like(t.Message)
+		if follows = follows && like(t.Prior.Message) >= 0; at < 0 && follows {
+			at = like(t.Prior.Message)
+		}
+		if at < 0 && len(s.Failures) == 0 { // a sample built by hand
 			return false
+		}
+		if at >= 0 {
+			if _, ok := j.detector.Excuse(c.Earlier(i, s.Failures[at])); !ok || s.Failures[at].Ownerless {
+				return false
+			}
 		}
 	}
 	return true
+}
+
+// passedToo reports whether a test also passed on the commit of a red sample.
+func passedToo(red *testdelta.Sample, samples []testdelta.Sample) bool {
+	return slices.ContainsFunc(samples, func(s testdelta.Sample) bool {
+		return s.Status == testdelta.Passed && !s.Cached && s.Run.SameCode(&red.Run.Info)
+	})
+}
+
+// basesOwn reports whether a failure has struck the base branch twice running.
+// If it turns out to be a breakage, it is not that of a branch that meets it too.
+func basesOwn(t *Test) bool {
+	runs := 0
+	for _, s := range t.Record.Samples {
+		if !s.Status.Significant() {
+			continue
+		}
+		if !s.Status.Red() || !slices.ContainsFunc(s.Failures, func(f testdelta.Failure) bool { return signature.Same(f.Message, t.Message) }) {
+			return false
+		}
+		if runs++; runs == 2 {
+			return true
+		}
+	}
+	return false
 }

@@ -53,7 +53,7 @@ func (g Gate) CheckAll(environments ...Comparison) (*Outcome, error) {
 		}
 		delta := diff.Compare(c.Run, c.Past)
 		tests := testsOf(delta.Changes, c.Run.Env)
-		j := judge{c.Past, delta.Unreached, detector, flaky.NewScene(c.Run, c.Past)}
+		j := judge{c.Past, c.Run.Branched || c.Run.Dirty, delta.Unreached, detector, flaky.NewScene(c.Run, c.Past)}
 		for _, t := range tests {
 			if t.Status.Red() {
 				j.decide(t)

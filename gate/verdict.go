@@ -27,6 +27,7 @@ const (
 // judge gives verdicts in one environment.
 type judge struct {
 	past      testdelta.Past
+	branched  bool
 	unreached map[string]int
 	detector  flaky.Detector
 	scene     *flaky.Scene
@@ -44,8 +45,11 @@ func (j *judge) decide(t *Test) {
 		j.introduce(t, whyNew(t))
 	case t.Baseline.Run.Back > 1 && !signature.Same(t.Message, t.Prior.Message):
 		j.introduce(t, fmt.Sprintf("failed in another way when it last ran, %s back", words.Count(t.Baseline.Run.Back, "run")))
-	case j.baselineFlaked(t):
+	case j.unanswered(t):
 		j.introduce(t, "the baseline's failure was a flake, and this is not one")
+		if t.Verdict == Introduced && j.branched && basesOwn(t) {
+			t.inherit()
+		}
 	default:
 		t.inherit()
 		t.Changed = !signature.Same(t.Message, t.Prior.Message)

@@ -178,12 +178,25 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 	if g.wishing == 0 {
 		return nil
 	}
+	extras, err := g.addSamples(ctx, run, s.current)
+	g.extras.seats = extras
+	// Earlier attempts give no verdict, but what they did is evidence like any other.
+	for _, p := range s.replaced {
+		if err == nil {
+			attempt := &testdelta.Earlier{Info: p.Info, Counts: p.Counts, Back: back}
+			_, err = g.addSamples(ctx, attempt, []*piece{p})
+		}
+	}
+	return err
+}
+
+// addSamples adds the wished samples in some parts, and returns the seats that lie beyond their rosters.
+func (g *gatherer) addSamples(ctx context.Context, run *testdelta.Earlier, pieces []*piece) (extras []seat, err error) {
 	g.touched = g.touched[:0]
-	var extras []seat
-	for _, p := range s.current {
+	for _, p := range pieces {
 		seats, err := g.seating(ctx, p)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, at := range g.wished(seats) {
 			if int(at.slot) >= p.Shared {
@@ -196,11 +209,10 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 			}
 		}
 	}
-	g.extras.seats = extras
 	for _, t := range g.touched {
 		g.count(t)
 	}
-	return nil
+	return extras, nil
 }
 
 // sample returns a test's sample of a run, which it starts if need be.
