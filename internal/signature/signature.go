@@ -17,7 +17,7 @@ const masked = '#'
 // ids, times), dates, random letters, and the names of temporary files.
 func Of(message string) string {
 	text := failtext.Excerpt(message)
-	out := make([]byte, 0, len(text))
+	out, long := make([]byte, 0, len(text)), len(text) > 100
 	for len(text) > 0 {
 		n := 0
 		for n < len(text) && isWordByte(text[n]) {
@@ -36,6 +36,8 @@ func Of(message string) string {
 			if out, n = mask(out), strings.IndexAny(text, " \n/\\:'\")"); n < 0 {
 				n = len(text)
 			}
+		case long && (bytes.HasSuffix(out, []byte("...")) || strings.HasPrefix(text[n:], "...")):
+			// what is left of a word where a runner cut out the middle of the message
 		case volatile(text[:n], text[n:]):
 			out = mask(out)
 		default:
