@@ -3,6 +3,7 @@ package gate_test
 import (
 	"fmt"
 	"log"
+	"time"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
@@ -30,4 +31,27 @@ func Example() {
 	// pay is introduced: passed in the baseline run
 	// export is inherited: red in the baseline run too
 	// passed: false
+}
+
+func ExampleOnly() {
+	run := &testdelta.Run{Results: []testdelta.Result{
+		{ID: testdelta.ID{Suite: "unit.Cart", Name: "add"}, Status: testdelta.Passed, Duration: 3 * time.Second},
+		{ID: testdelta.ID{Suite: "e2e.Shop", Name: "buy"}, Status: testdelta.Passed, Duration: time.Minute},
+	}}
+	g := gate.Gate{Rules: []gate.Rule{
+		gate.Only(gate.InSuite("unit.*"), gate.MaxDuration(time.Second)),
+		gate.Warn(gate.MinTestsCount(100)),
+		gate.Forbid("noSkips", "were skipped", gate.WithStatus(testdelta.Skipped)),
+	}}
+
+	outcome, err := g.Check(run, testdelta.Past{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, v := range outcome.Violations {
+		fmt.Printf("%s: %s (warning: %t)\n", v.Rule, v.Message, v.Warning)
+	}
+	// Output:
+	// maxDuration: 1 test took longer than 1s (warning: false)
+	// minTestsCount: the number of tests is 2, under the minimum of 100 (warning: true)
 }

@@ -3,9 +3,11 @@
 package gate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/diff"
@@ -16,10 +18,14 @@ import (
 type Gate struct {
 	// Detector tells flakes from regressions. Nil means [flaky.Evidence].
 	Detector flaky.Detector
+	// Quarantine lists the tests whose failures do not block.
+	Quarantine []Entry
 	// Rules are checked after the default rules.
 	Rules []Rule
 	// Off names the default rules to leave out; see [Defaults].
 	Off []string
+	// Now is the time at which entries expire and ages are taken. Zero means the present.
+	Now time.Time
 }
 
 // Comparison is a run and the past it is judged against.
@@ -46,7 +52,7 @@ func (g Gate) CheckAll(environments ...Comparison) (*Outcome, error) {
 	if detector == nil {
 		detector = flaky.Evidence{}
 	}
-	o := &Outcome{Comparisons: environments}
+	o := &Outcome{Comparisons: environments, Now: cmp.Or(g.Now, time.Now())}
 	for _, c := range environments {
 		if c.Run == nil || len(c.Run.Results) == 0 && c.Run.Shard.Total <= 1 {
 			return nil, errors.New("the run has no tests")
@@ -62,12 +68,10 @@ func (g Gate) CheckAll(environments ...Comparison) (*Outcome, error) {
 		o.Tests = append(o.Tests, tests...)
 		o.Removed = append(o.Removed, testsOf(delta.Removed, c.Run.Env)...)
 	}
-	var violations []Violation
-	for _, rule := range rules {
-		violations = append(violations, rule.apply(o)...)
-	}
-	o.Violations = violations
-	for _, v := range violations {
+	o.Stale = quarantine(o, g.Quarantine)
+	foldParents(o.Tests)
+	o.Violations = All(rules...).Check(o)
+	for _, v := range o.Violations {
 		for _, t := range v.Tests {
 			t.Blocking = t.Blocking || !v.Warning
 		}

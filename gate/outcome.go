@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"time"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/diff"
@@ -18,6 +19,10 @@ type Outcome struct {
 	Removed []*Test
 	// Violations are the broken rules, in the order of the rules.
 	Violations []Violation
+	// Stale are the quarantine entries that expired, match nothing or pass again.
+	Stale []Stale
+	// Now is when the run was judged.
+	Now time.Time
 }
 
 // Passed reports whether nothing blocks.
@@ -42,11 +47,17 @@ type Test struct {
 	Reason string
 	// Since is the run in which an inherited failure began.
 	Since *testdelta.Earlier
+	// Older is set if that is only the oldest run that was read; see [MaxFailureAge].
+	Older bool
 	// Changed marks an inherited failure whose message is not the baseline's.
 	Changed bool
+	// Folded marks a test that fails only through its subtests, which reports show in its place.
+	Folded bool
 
 	// Blocking is set if a rule that blocks holds this test against the run.
 	Blocking bool
+
+	stopsOthers bool // a crash that kept tests from running
 }
 
 // Violation is a broken rule.

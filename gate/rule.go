@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/testdelta/testdelta/internal/words"
 )
@@ -17,7 +18,10 @@ type Rule struct {
 }
 
 func (r Rule) apply(o *Outcome) []Violation {
-	violations := r.Check(o)
+	if r.Check == nil {
+		return []Violation{{Rule: r.Name, Message: "the rule has no Check function"}}
+	}
+	violations := slices.Clone(r.Check(o))
 	for i := range violations {
 		violations[i].Rule = cmp.Or(violations[i].Rule, r.Name)
 	}
@@ -36,20 +40,74 @@ func Forbid(name, what string, filter Filter) Rule {
 	}}
 }
 
-// Filter picks tests.
-type Filter func(*Test) bool
-
-func (f Filter) of(tests []*Test) []*Test {
-	var picked []*Test
-	for _, t := range tests {
-		if f(t) {
-			picked = append(picked, t)
+// All holds if every one of the rules does.
+func All(rules ...Rule) Rule {
+	return Rule{"all", func(o *Outcome) (violations []Violation) {
+		for _, rule := range rules {
+			violations = append(violations, rule.apply(o)...)
 		}
-	}
-	return picked
+		return violations
+	}}
+}
+
+// Any holds if at least one of the rules does. Otherwise it has the violations of them all.
+func Any(rules ...Rule) Rule {
+	return Rule{"any", func(o *Outcome) (violations []Violation) {
+		if len(rules) == 0 {
+			return violation("there is no rule that could hold")
+		}
+		for _, rule := range rules {
+			own := rule.apply(o)
+			if !blocks(own) {
+				return own
+			}
+			violations = append(violations, own...)
+		}
+		return violations
+	}}
+}
+
+// Only applies a rule to the tests that match a filter, as if there were no others.
+// It does not narrow the rules about the run as a whole: those on metrics, on the
+// baseline and on vanished tests.
+func Only(filter Filter, rule Rule) Rule {
+	return Rule{rule.Name, func(o *Outcome) []Violation {
+		some := *o
+		some.Tests, some.Removed = filter.of(o.Tests), filter.of(o.Removed)
+		return rule.apply(&some)
+	}}
+}
+
+// Warn reports a rule's violations without blocking on them.
+func Warn(rule Rule) Rule {
+	return Rule{rule.Name, func(o *Outcome) []Violation {
+		violations := rule.apply(o)
+		for i := range violations {
+			violations[i].Warning = true
+		}
+		return violations
+	}}
+}
+
+// eachEnvironment returns a rule that checks the environments of a run one by one.
+func eachEnvironment(name string, check func(*Outcome, Comparison) []Violation) Rule {
+	return Rule{name, func(o *Outcome) (violations []Violation) {
+		for _, c := range o.Comparisons {
+			for _, v := range check(o, c) {
+				if len(o.Comparisons) > 1 {
+					v.Message = envName(c.Run.Env) + ": " + v.Message
+				}
+				violations = append(violations, v)
+			}
+		}
+		return violations
+	}}
 }
 
 // violation is the result of a rule about the run as a whole.
 func violation(format string, args ...any) []Violation {
 	return []Violation{{Message: fmt.Sprintf(format, args...)}}
 }
+
+// envName gives the unnamed environment Allure's name for it.
+func envName(env string) string { return cmp.Or(env, "default") }

@@ -36,10 +36,11 @@ type judge struct {
 // decide gives a red result its verdict.
 // A red test that now crashes, and stops no test that passed, is judged as itself.
 func (j *judge) decide(t *Test) {
+	t.stopsOthers = t.Ownerless && j.unreached[t.Suite] > 0
 	switch {
 	case j.past.Baseline == nil:
 		t.rule(Unproven, cmp.Or(j.past.Why, "there is no baseline run: record one, or use verify"))
-	case t.Ownerless && (t.Prior == nil || t.Prior.Ownerless || j.unreached[t.Suite] > 0):
+	case t.stopsOthers || t.Ownerless && (t.Prior == nil || t.Prior.Ownerless):
 		j.decideOwnerless(t)
 	case t.Prior == nil:
 		j.introduce(t, whyNew(t))
@@ -90,10 +91,11 @@ func (t *Test) rule(v Verdict, reason string) { t.Verdict, t.Reason = v, reason 
 
 // inherit traces a failure back to the start of its red streak.
 func (t *Test) inherit() {
-	runs, older := 0, t.Record.More
+	runs := 0
+	t.Older = t.Record.More
 	for _, s := range t.Record.Samples {
 		if s.Status == testdelta.Passed {
-			older = false
+			t.Older = false
 			break
 		}
 		if s.Status.Red() {
@@ -108,7 +110,7 @@ func (t *Test) inherit() {
 	if t.Since.ID != "" {
 		reason += ", since run " + t.Since.ID
 	}
-	if older {
+	if t.Older {
 		reason += " or before"
 	}
 	t.rule(Inherited, reason)

@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -16,6 +17,8 @@ const (
 	// window is how many executions of a red test are read, however many runs that
 	// takes: what the default detector looks back on, and the streak before that.
 	window = 216
+	// metricRuns is how far back a metric's earlier value is looked for.
+	metricRuns = 1000
 	// maxSamples shortens the window when tens of thousands of tests are red.
 	maxSamples = 4 << 20
 )
@@ -37,7 +40,9 @@ type gatherer struct {
 	seeking map[testdelta.ID]int32 // the same, but without most of those whose wishes are met
 	records []testdelta.Record
 	wishes  []wish
-	wishing int // the number of wishes that are not yet met
+	passed  []bool             // whether a pass has been met
+	metrics map[string]float64 // those of the run that no earlier one has had yet
+	wishing int                // the number of wishes that are not yet met
 
 	seatings map[string]*seating // by partName.slots
 	byRoster map[string]*seating // by partName.roster
@@ -66,7 +71,7 @@ func (h *History) gather(ctx context.Context, run *testdelta.Run, line index) (t
 		var entries []entry
 		var backs []int
 		for ; next < len(line) && len(entries) < size; next++ {
-			if next < sure+spoiled || g.wants(line[next]) {
+			if next < sure+spoiled || next < metricRuns && len(g.metrics) > 0 || g.wants(line[next]) {
 				entries, backs = append(entries, line[next]), append(backs, next+1)
 				if next >= window && g.unseenRoster(line[next]) {
 					size = 0 // it may show that the runs after it are not wanted
@@ -140,6 +145,7 @@ func newGatherer(h *History, run *testdelta.Run, sure int) *gatherer {
 		}
 	}
 	g.wishing, g.seeking = len(g.wishes), g.tests
+	g.passed, g.metrics = make([]bool, len(g.wishes)), maps.Clone(run.Metrics)
 	g.records = make([]testdelta.Record, len(g.wishes))
 	firsts := make([]testdelta.Sample, len(g.wishes))
 	for t := range firsts {
@@ -151,6 +157,9 @@ func newGatherer(h *History, run *testdelta.Run, sure int) *gatherer {
 func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 	run := &testdelta.Earlier{Info: s.Info, Counts: s.Counts, Back: back}
 	g.past.Runs = append(g.past.Runs, run)
+	for key := range s.Metrics {
+		delete(g.metrics, key)
+	}
 	if g.past.Baseline == nil || g.past.Full == nil && s.Whole() {
 		unfolded, err := g.unfold(ctx, s.Info, s.current)
 		if err != nil {
@@ -231,11 +240,14 @@ func (g *gatherer) sample(t int32, run *testdelta.Earlier) *testdelta.Sample {
 func (g *gatherer) count(t int32) {
 	record, w := &g.records[t], &g.wishes[t]
 	n := len(record.Samples)
-	switch last := &record.Samples[n-1]; {
+	last := &record.Samples[n-1]
+	g.passed[t] = g.passed[t] || last.Status == testdelta.Passed
+	switch {
 	case *w == anySample:
 		*w = 0
 	case n == 1 && *w == 1 && last.Status.Red():
 		*w = recentRuns - 1 // just fixed: show how long it was red
+	case *w == 1 && g.WholeStreaks && n > recentRuns && last.Status.Red() && !g.passed[t]:
 	case last.Status.Significant():
 		*w--
 	case n > recentRuns:

@@ -15,6 +15,9 @@ import (
 type History struct {
 	// Names applies to every run that is compared. Set it before the first use.
 	Names Names
+	// WholeStreaks follows a standing failure back to its first run, however long
+	// that takes to read. Otherwise 216 runs are enough.
+	WholeStreaks bool
 
 	store Store
 

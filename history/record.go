@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ var errClash = errors.New(
 // the history. It fills in the run's ID if that is empty, and sets Recorded.
 //
 // Recording is idempotent. A run without an ID is the latest run if it has that
-// run's Digest and Commit, and otherwise a new one. Other results under an ID,
+// run's Digest, Commit and Metrics, and otherwise a new one. Other results under an ID,
 // environment, shard and attempt that are already stored are an error.
 //
 // The values of the environment's tokens and passwords are masked.
@@ -115,7 +116,8 @@ func (h *History) identify(ctx context.Context, x index, run *testdelta.Info) (s
 		return run.ID, nil
 	}
 	latest, err := h.piece(ctx, x[len(x)-1][0])
-	if err != nil || latest.Digest != run.Digest || latest.Commit != run.Commit || latest.Dirty != run.Dirty {
+	if err != nil || latest.Digest != run.Digest || latest.Commit != run.Commit || latest.Dirty != run.Dirty ||
+		!maps.Equal(latest.Metrics, run.Metrics) {
 		return "", err
 	}
 	return latest.ID, nil

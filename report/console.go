@@ -53,6 +53,11 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 	for _, v := range s.violations {
 		p.violation(v)
 	}
+	if len(o.Stale) > 0 {
+		p.line("")
+		p.linef("Quarantine entries to look at (%d)", len(o.Stale))
+		list(p, o.Stale, maxBrief, func(s gate.Stale) { p.line("  ? " + p.clip(staleLine(s))) })
+	}
 	p.notes(current)
 	return p.flush()
 }

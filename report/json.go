@@ -53,6 +53,18 @@ func (opt Options) JSON(w io.Writer, o *gate.Outcome) error {
 	}
 	e.close(']')
 
+	if len(o.Stale) > 0 {
+		e.open("staleQuarantine", '[')
+		for _, s := range o.Stale {
+			e.open("", '{')
+			e.string("test", s.Test)
+			e.string("why", s.Why)
+			e.text("owner", s.Owner)
+			e.close('}')
+		}
+		e.close(']')
+	}
+
 	current, _ := runsOf(o)
 	notes := notesOf(current)
 	for _, c := range o.Comparisons {

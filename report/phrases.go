@@ -73,3 +73,11 @@ func timingChange(t *gate.Test) string {
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func staleLine(s gate.Stale) string {
+	why := s.Why
+	if s.Owner != "" {
+		why += "; owner " + s.Owner
+	}
+	return s.Test + ": " + why
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,6 +35,7 @@ func (in *input) register(cmd *cobra.Command) {
 	flags.Func("attempt", "`number` of this try of the run, from 1 (default the CI system's)", positiveInto(&in.given.Attempt))
 	flags.Func("shard", "the `piece` of the run that this is, such as 2/8 (default the CI system's)", shardInto(&in.given.Shard))
 	flags.StringVar(&in.given.Env, "env", "", "`name` of the environment; each has its own baselines (default the CI job and its system)")
+	flags.Func("metric", "a measurement of the run, as `key=value`; may be repeated", metricInto(&in.given.Metrics))
 	flags.StringVar(&in.given.Commit, "commit", "", "the `commit` that was tested; declares the work tree clean")
 	flags.StringVar(&in.given.Branch, "branch", "", "the `branch` that was tested")
 	flags.StringVar(&in.given.Base, "base-branch", "", "the `branch` that changes are measured against")
@@ -80,15 +82,18 @@ func (in *input) load(cmd *cobra.Command, reports []string) ([]*testdelta.Run, e
 func (in *input) describe(run *testdelta.Run) {
 	read := run.Info
 	run.Info = in.given
-	run.Digest, run.Metrics = read.Digest, read.Metrics
+	if run.Digest = read.Digest; len(read.Metrics) > 0 {
+		maps.Copy(read.Metrics, in.given.Metrics)
+		run.Metrics = read.Metrics
+	}
 }
 
 func (in *input) loadStored(cmd *cobra.Command, reports []string) ([]*testdelta.Run, error) {
 	if len(reports) > 1 {
 		return nil, errors.New("run:ID is a whole run: give it alone, without other reports")
 	}
-	if g := in.given; g.ID+g.Commit+g.Branch != "" || g.Attempt+g.Shard.Total != 0 || in.loader.ExitCode != 0 {
-		return nil, fmt.Errorf("%s is already recorded: --run-id, --attempt, --shard, --commit, --branch and --exit-code cannot change it", reports[0])
+	if g := in.given; g.ID+g.Commit+g.Branch != "" || g.Attempt+g.Shard.Total+len(g.Metrics) != 0 || in.loader.ExitCode != 0 {
+		return nil, fmt.Errorf("%s is already recorded: --run-id, --attempt, --shard, --commit, --branch, --metric and --exit-code cannot change it", reports[0])
 	}
 	h, err := in.history()
 	if err != nil {

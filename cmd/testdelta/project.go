@@ -42,9 +42,7 @@ func (p *project) keepIn(open func() (history.Store, error)) {
 			return nil, err
 		}
 		store, err := p.store()
-		h := history.New(store)
-		h.Names = c.Names
-		return h, err
+		return c.History(store), err
 	})
 }
 

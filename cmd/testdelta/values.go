@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -36,6 +37,24 @@ func positiveInto(n *int) func(string) error {
 		if *n, err = strconv.Atoi(text); err != nil || *n < 1 {
 			return errors.New("use a whole number from 1 up")
 		}
+		return nil
+	}
+}
+
+// metricInto reads --metric. A key that is given again has the mean of its values, as in Allure.
+func metricInto(metrics *map[string]float64) func(string) error {
+	counts := map[string]float64{}
+	return func(text string) error {
+		key, number, _ := strings.Cut(text, "=")
+		value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+		if err != nil || key == "" || math.IsNaN(value) || math.IsInf(value, 0) {
+			return errors.New("use a name and a number with a decimal point, such as coverage=81.5")
+		}
+		if *metrics == nil {
+			*metrics = map[string]float64{}
+		}
+		counts[key]++
+		(*metrics)[key] += (value - (*metrics)[key]) / counts[key]
 		return nil
 	}
 }

@@ -1,4 +1,5 @@
-// Package config reads testdelta.yaml.
+// Package config reads testdelta.yaml into a gate, so that a program judges as
+// the command does. docs/rules.md describes the file.
 package config
 
 import (
@@ -18,6 +19,15 @@ const DefaultFile = "testdelta.yaml"
 type Config struct {
 	Gate  gate.Gate
 	Names history.Names
+
+	wholeStreaks bool
+}
+
+// History returns the history in a store, set up as the configuration needs it.
+func (c Config) History(store history.Store) *history.History {
+	h := history.New(store)
+	h.Names, h.WholeStreaks = c.Names, c.wholeStreaks
+	return h
 }
 
 // Load reads a configuration file. The empty path means [DefaultFile], if there is one.
@@ -43,8 +53,19 @@ func Load(path string) (Config, error) {
 // error that names the key and its line.
 func Parse(data []byte) (c Config, err error) {
 	root, err := parseYAML(data)
-	if err == nil {
-		err = root.fields(fields{"names": namesInto(&c.Names), "flaky": detectorInto(&c.Gate.Detector)})
+	if err != nil {
+		return Config{}, err
 	}
-	return c, err
+	rules := ruleSet{Config: &c, top: true}
+	err = root.fields(fields{
+		"rules":      each(rules.read),
+		"quarantine": quarantineInto(&c.Gate.Quarantine),
+		"flaky":      detectorInto(&c.Gate.Detector),
+		"names":      namesInto(&c.Names),
+	})
+	if err != nil {
+		return Config{}, err
+	}
+	c.Gate.Rules = rules.rules
+	return c, nil
 }

@@ -23,8 +23,18 @@ func TestMistakesAreNamed(t *testing.T) {
 		"names:\n  renames:\n    - from: {name: a}": "line 3: names.renames: the key to is missing",
 		"names:\nnames:":                            "line 2: names: the key is given twice",
 		"names:\n---\nnames:":                       "second document",
-		"- a":                                       "line 1: expected keys",
-		"names: [":                                  "line 1",
+		"rules:\n  maxFailurs: 3":                   "line 2: rules.maxFailurs: unknown key",
+		"rules:\n  successRate: 95":                 "line 2: rules.successRate: 95 is not a share",
+		"rules:\n  maxFailures:":                    "rules.maxFailures",
+		"rules:\n  maxDuration: 60,000":             "could be 60000 or 60.000",
+		"rules:\n  maxBaselineAge: 7":               "not a length of time",
+		"rules: {warn: {noIntroduced: off}}":        "directly under rules",
+		"rules: {only: {where: {status: red}, rules: {maxFailures: 0}}}": "not one of passed",
+		"rules: &r {warn: *r}":                                  "over the limit",
+		"quarantine: [{test: a}]":                               "the key reason is missing",
+		"quarantine: [{test: a, reason: b, until: 01/02/2027}]": "year first",
+		"- a":      "line 1: expected keys",
+		"names: [": "line 1",
 	} {
 		if _, err := config.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

@@ -8,7 +8,7 @@ const maxWindow = 200
 func detectorInto(detector *flaky.Detector) reader {
 	return func(v value) error {
 		name, window := "evidence", 0
-		if err := v.fields(fields{"detector": oneOf(&name, "evidence", "tesults", "allure", "none"), "window": whole(&window, 4)}); err != nil {
+		if err := v.fields(fields{"detector": oneOf(&name, "evidence", "tesults", "allure", "none"), "window": wholeFrom(4)(&window)}); err != nil {
 			return err
 		}
 		if window > 0 && name != "tesults" || window > maxWindow {

@@ -7,19 +7,23 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// maxSize is far above any configuration written by people.
-const maxSize = 4 << 20
+// Limits, far above any configuration written by people. Aliases can make a small file vast.
+const (
+	maxSize     = 4 << 20
+	maxDepth    = 24
+	maxMappings = 100_000
+)
 
 // value is a YAML node and the keys that lead to it, for errors to name.
 type value struct {
 	*yaml.Node
-	key string
+	key      string
+	mappings *int // read so far
 }
 
 // reader takes a value into the configuration.
@@ -35,7 +39,7 @@ func parseYAML(data []byte) (value, error) {
 	var doc, next yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
-		return value{Node: &yaml.Node{Tag: "!!null"}}, nil
+		return value{Node: &yaml.Node{Tag: "!!null"}, mappings: new(int)}, nil
 	} else if err != nil {
 		return value{}, err
 	}
@@ -44,7 +48,7 @@ func parseYAML(data []byte) (value, error) {
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return value{}, err
 	}
-	return value{Node: doc.Content[0]}, nil
+	return value{Node: doc.Content[0], mappings: new(int)}, nil
 }
 
 func (v value) errorf(format string, args ...any) error {
@@ -57,13 +61,16 @@ func (v value) child(n *yaml.Node, key string) value {
 	if n.Kind == yaml.AliasNode {
 		n = n.Alias
 	}
-	return value{n, strings.Trim(v.key+"."+key, ".")}
+	return value{n, strings.Trim(v.key+"."+key, "."), v.mappings}
 }
 
 // fields reads a mapping, whose keys may be in any letter case.
 func (v value) fields(known fields, required ...string) error {
 	if v.Kind != yaml.MappingNode && !v.null() {
 		return v.errorf("expected keys and values, such as %q", slices.Min(slices.Collect(maps.Keys(known)))+": …")
+	}
+	if *v.mappings++; *v.mappings > maxMappings || strings.Count(v.key, ".") > maxDepth {
+		return v.errorf("over the limit of %d mappings, or of %d levels", maxMappings, maxDepth)
 	}
 	names, seen := slices.Sorted(maps.Keys(known)), map[string]bool{}
 	for pair := range slices.Chunk(v.Content, 2) {
@@ -102,39 +109,6 @@ func each(item reader) reader {
 				return err
 			}
 		}
-		return nil
-	}
-}
-
-// text reads a scalar that is not empty.
-func text(into *string) reader {
-	return func(v value) error {
-		if v.Kind != yaml.ScalarNode || v.null() || strings.TrimSpace(v.Value) == "" {
-			return v.errorf("expected some text")
-		}
-		*into = v.Value
-		return nil
-	}
-}
-
-// whole reads a whole number that is at least the given one.
-func whole(into *int, least int) reader {
-	return func(v value) (err error) {
-		if *into, err = strconv.Atoi(strings.TrimSpace(v.Value)); err != nil || *into < least {
-			return v.errorf("%q is not a whole number from %d up", v.Value, least)
-		}
-		return nil
-	}
-}
-
-// oneOf reads one of some words, in any letter case.
-func oneOf(into *string, choices ...string) reader {
-	return func(v value) error {
-		at := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(v.Value)) })
-		if at < 0 {
-			return v.errorf("%q is not one of %s", v.Value, strings.Join(choices, ", "))
-		}
-		*into = choices[at]
 		return nil
 	}
 }

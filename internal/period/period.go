@@ -12,15 +12,25 @@ const Day = 24 * time.Hour
 
 // Parse is [time.ParseDuration] for positive durations, with days (90d) and weeks (2w).
 func Parse(text string) (time.Duration, error) {
-	hours, scale := strings.ToLower(strings.ReplaceAll(text, " ", "")), time.Duration(1)
+	hours, scale := strings.ToLower(strings.NewReplacer(" ", "", ",", ".").Replace(text)), time.Duration(1)
 	if n, ok := strings.CutSuffix(hours, "d"); ok {
 		hours, scale = n+"h", 24
 	} else if n, ok := strings.CutSuffix(hours, "w"); ok {
 		hours, scale = n+"h", 7*24
 	}
 	d, err := time.ParseDuration(hours)
-	if err != nil || d <= 0 || d > (1<<63-1)/scale {
+	_, fraction, _ := strings.Cut(text, ",")
+	thousands := len(fraction)-len(strings.TrimLeft(fraction, "0123456789")) == 3
+	if err != nil || thousands || d <= 0 || d > (1<<63-1)/scale {
 		return 0, fmt.Errorf("%q is not a length of time such as 500ms, 2m, 12h or 90d", text)
 	}
 	return d * scale, nil
+}
+
+// Format writes a duration in days if it is a whole number of them.
+func Format(d time.Duration) string {
+	if d > 0 && d%Day == 0 {
+		return fmt.Sprintf("%dd", d/Day)
+	}
+	return d.String()
 }

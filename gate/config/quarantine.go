@@ -1,0 +1,13 @@
+package config
+
+import "github.com/testdelta/testdelta/gate"
+
+func quarantineInto(entries *[]gate.Entry) reader {
+	return each(func(v value) error {
+		var e gate.Entry
+		err := v.fields(fields{"test": text(&e.Test), "reason": text(&e.Reason), "owner": text(&e.Owner), "until": date(&e.Until)},
+			"test", "reason")
+		*entries = append(*entries, e)
+		return err
+	})
+}

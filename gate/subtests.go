@@ -1,0 +1,51 @@
+package gate
+
+import (
+	"strings"
+
+	"github.com/testdelta/testdelta"
+)
+
+// foldParents finds the tests that fail only through their subtests, as Go's do:
+// they have no message, and a red result is named after them and a slash. Such
+// a parent must not block for subtests that do not.
+func foldParents(tests []*Test) {
+	type key struct{ env, suite, name string }
+	silent := map[key][]*Test{}
+	for _, t := range tests {
+		if t.Status == testdelta.Failed && t.Message == "" && !t.Ownerless {
+			k := key{t.Env, t.Suite, t.Name}
+			silent[k] = append(silent[k], t)
+		}
+	}
+	if len(silent) == 0 {
+		return
+	}
+	red := Filter(func(t *Test) bool { return t.Status.Red() && strings.Contains(t.Name, "/") }).of(tests)
+	eachParent := func(t *Test, visit func(*Test)) {
+		for at := strings.LastIndexByte(t.Name, '/'); at > 0; at = strings.LastIndexByte(t.Name[:at], '/') {
+			if parents := silent[key{t.Env, t.Suite, t.Name[:at]}]; len(parents) == 1 {
+				visit(parents[0])
+			}
+		}
+	}
+	for _, t := range red {
+		eachParent(t, func(parent *Test) { parent.Folded = true })
+	}
+	worst := map[*Test]*Test{}
+	for _, t := range red {
+		eachParent(t, func(parent *Test) {
+			if w := worst[parent]; !t.Folded && (w == nil || !w.atFault() && (t.atFault() || t.Name < w.Name)) {
+				worst[parent] = t
+			}
+		})
+	}
+	for parent, child := range worst {
+		if parent.atFault() && !child.atFault() {
+			parent.rule(child.Verdict, "fails only through its subtests, such as "+child.Name)
+			parent.Since = child.Since
+		}
+	}
+}
+
+func (t *Test) atFault() bool { return t.Verdict == Introduced || t.Verdict == Unproven }
