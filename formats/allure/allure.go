@@ -5,6 +5,9 @@
 // Object addresses are masked in the key, but results that differ in one are no
 // retries: they may be different tests.
 // Steps, attachments and the values of masked and hidden parameters are dropped.
+//
+// The samples in performance.json and "*-perf.json" become the run's metrics: each
+// is the mean of its key's samples in all files.
 package allure
 
 import (
@@ -35,8 +38,11 @@ func (Format) Claims(fileName string) bool {
 	return strings.HasSuffix(strings.ToLower(fileName), "-result.json")
 }
 
-// Detect reports whether head is the start of a result.
+// Detect reports whether head is the start of a result or of a performance file.
 func (Format) Detect(head []byte) bool {
+	if isPerformance(head) {
+		return true
+	}
 	m := jsonscan.Sniff(head)
 	// Containers, and the pages of a generated report, share keys with results.
 	if m.HasAny("children", "befores", "afters", "uid", "testResults") {
@@ -49,7 +55,7 @@ func (Format) Detect(head []byte) bool {
 	return status.UnmarshalText([]byte(m["status"])) == nil && (m.Has("fullName") || m.Has("uuid", "name"))
 }
 
-// Read reads one result file. Use [Format.Collect] for a folder.
+// Read reads one file. Use [Format.Collect] for a folder.
 func (f Format) Read(r io.Reader) (*testdelta.Run, error) {
 	add, finish := f.Collect()
 	if err := add(r); err != nil {
@@ -62,7 +68,8 @@ func (f Format) Read(r io.Reader) (*testdelta.Run, error) {
 // from any goroutine, and then finish.
 func (Format) Collect() (add func(r io.Reader) error, finish func() *testdelta.Run) {
 	var (
-		parsers   = sync.Pool{New: func() any { return new(parser) }}
+		parsers   = sync.Pool{New: newParser}
+		measured  metrics
 		mu        sync.Mutex
 		attempts  []*attempt
 		traces    int // bytes, as read
@@ -71,7 +78,12 @@ func (Format) Collect() (add func(r io.Reader) error, finish func() *testdelta.R
 	add = func(r io.Reader) error {
 		p := parsers.Get().(*parser)
 		defer parsers.Put(p)
-		a, err := p.parse(r)
+		if samples, err := p.open(r); err != nil {
+			return err
+		} else if samples {
+			return measured.read(&p.Scanner)
+		}
+		a, err := p.parse()
 		if err != nil {
 			return err
 		}
@@ -87,7 +99,9 @@ func (Format) Collect() (add func(r io.Reader) error, finish func() *testdelta.R
 	finish = func() *testdelta.Run {
 		mu.Lock()
 		defer mu.Unlock()
-		return fold(attempts)
+		run := fold(attempts)
+		run.Metrics = measured.means()
+		return run
 	}
 	return add, finish
 }

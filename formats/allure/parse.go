@@ -1,10 +1,10 @@
 package allure
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -21,19 +21,19 @@ import (
 // parser reads one file after another with the same buffers.
 type parser struct {
 	jsonscan.Scanner
+	in       *bufio.Reader
 	collator *collate.Collator
 	labels   []testdelta.Label
 	params   []parameter
 }
 
-func (p *parser) parse(r io.Reader) (*attempt, error) {
+func (p *parser) parse() (*attempt, error) {
 	var (
 		a                          = &attempt{start: math.Inf(1)}
 		name, fullName, testCaseID string
 		stop                       float64
 		hasStatus                  bool
 	)
-	p.Reset(r)
 	p.labels, p.params = p.labels[:0], p.params[:0]
 	for key := range p.Object() {
 		switch string(key) {
