@@ -50,7 +50,7 @@ func Breaks(t testing.TB, rule gate.Rule, baseline, current *testdelta.Run, blam
 	var got []string
 	for _, test := range slices.Concat(o.Tests, o.Removed) {
 		if test.Blocking {
-			got = append(got, test.ID.String())
+			got = append(got, test.String())
 		}
 	}
 	slices.Sort(got)
