@@ -79,6 +79,16 @@ func (g Gate) CheckAll(environments ...Comparison) (*Outcome, error) {
 	return o, nil
 }
 
+// OnFailures returns the gate with no rules but the default ones on failures:
+// noIntroduced and noUnproven.
+func (g Gate) OnFailures() Gate {
+	g.Rules, g.Off = nil, nil
+	for _, rule := range Defaults()[2:] {
+		g.Off = append(g.Off, rule.Name)
+	}
+	return g
+}
+
 func (g Gate) rules() ([]Rule, error) {
 	rules := Defaults()
 	for _, name := range g.Off {

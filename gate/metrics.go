@@ -72,14 +72,20 @@ func (b Better) within(change, limit float64) bool {
 	return math.Abs(change) <= limit*(1+rounding)
 }
 
-// metricRule checks each environment that has a metric. One at least must, unless the run is a shard.
+// metricRule checks each environment that has a metric. One at least must,
+// and so must any whose baseline has, unless the run is a shard.
 func metricRule(name, key string, check func(Comparison, float64) []Violation) Rule {
 	has := func(c Comparison) bool { _, ok := c.Run.Metrics[key]; return ok }
 	present := eachEnvironment(name, func(_ *Outcome, c Comparison) []Violation {
-		if !has(c) {
-			return nil
+		if has(c) {
+			return check(c, c.Run.Metrics[key])
 		}
-		return check(c, c.Run.Metrics[key])
+		if b := c.Past.Baseline; b != nil && c.Run.Whole() {
+			if _, had := b.Metrics[key]; had {
+				return violation("the baseline has the metric %s, and this run lacks it", key)
+			}
+		}
+		return nil
 	})
 	return Rule{name, func(o *Outcome) []Violation {
 		if !slices.ContainsFunc(o.Comparisons, has) && !o.isShard() {

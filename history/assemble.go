@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"runtime"
 	"slices"
 	"strconv"
@@ -30,6 +29,8 @@ type stored struct {
 	current, replaced []*piece
 	// spoiled is set where parts contradict each other, so that none can be trusted.
 	spoiled bool
+	// measured counts the shards that have each metric.
+	measured map[string]float64
 }
 
 // open reads the parts of some entries, in parallel.
@@ -99,11 +100,12 @@ func (s *stored) include(p *piece) {
 	s.current = append(s.current, p)
 	s.Counts = s.Counts.Plus(p.Counts)
 	s.Partial, s.Dirty = s.Partial || p.Partial, s.Dirty || p.Dirty
-	if len(p.Metrics) > 0 {
+	for key, value := range p.Metrics { // the mean of the shards that have it
 		if s.Metrics == nil {
-			s.Metrics = map[string]float64{}
+			s.Metrics, s.measured = map[string]float64{}, map[string]float64{}
 		}
-		maps.Copy(s.Metrics, p.Metrics)
+		s.measured[key]++
+		s.Metrics[key] += (value - s.Metrics[key]) / s.measured[key]
 	}
 }
 

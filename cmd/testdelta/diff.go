@@ -1,14 +1,14 @@
 package main
 
 import (
-	"github.com/spf13/cobra"
+	"context"
 
-	"github.com/testdelta/testdelta/gate"
+	"github.com/spf13/cobra"
 )
 
 func diffCommand() *cobra.Command {
 	var (
-		in    input
+		j     job
 		out   verdictOutput
 		limit threshold
 	)
@@ -21,37 +21,16 @@ that BASE did not, or a test slower than --threshold allows.`,
   testdelta diff run:1041 allure-results -o json
   testdelta diff before.json after.json --threshold 10%`,
 		Args: needs("two reports, BASE and CURRENT (quote a glob)", cobra.ExactArgs(2)),
-		RunE: func(cmd *cobra.Command, reports []string) error {
-			comparisons, err := in.againstBaseline(cmd, reports[:1], reports[1:])
-			if err != nil {
-				return err
-			}
-			c, err := in.config()
-			if err != nil {
-				return err
-			}
-			c.Gate.Rules, c.Gate.Off = limit.rules(), rulesBeyondFailures()
-			outcome, err := c.Gate.CheckAll(comparisons...)
-			if err != nil {
-				return err
-			}
-			out.BaselineName, out.CurrentName, out.Threshold = reports[0], reports[1], float64(limit)
-			return out.conclude(cmd, outcome)
-		},
 	}
-	in.register(cmd)
+	j.registerAll(cmd)
 	out.register(cmd)
 	limit.register(cmd)
-	return cmd
-}
-
-// rulesBeyondFailures names the default rules that diff leaves to gate.
-func rulesBeyondFailures() []string {
-	var names []string
-	for _, rule := range gate.Defaults() {
-		if rule.Name != "noIntroduced" && rule.Name != "noUnproven" {
-			names = append(names, rule.Name)
+	return j.runs(cmd, func(ctx context.Context, reports []string) error {
+		outcome, err := j.Diff(ctx, reports[0], reports[1], limit.rules()...)
+		if err != nil {
+			return err
 		}
-	}
-	return names
+		out.BaselineName, out.CurrentName, out.Threshold = reports[0], reports[1], float64(limit)
+		return out.conclude(cmd, outcome)
+	})
 }

@@ -1,27 +1,18 @@
 package main
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/testdelta/testdelta/gate"
 )
 
 func gateCommand() *cobra.Command {
 	var (
-		in       input
-		out      verdictOutput
-		limit    threshold
-		baseline []string
-		record   bool
+		j     job
+		out   verdictOutput
+		limit threshold
 	)
-	compare := func(cmd *cobra.Command, reports []string) ([]gate.Comparison, error) {
-		if in.placed = record || len(baseline) == 0; len(baseline) > 0 {
-			return in.againstBaseline(cmd, baseline, reports)
-		}
-		return in.againstHistory(cmd, reports)
-	}
 	cmd := &cobra.Command{
 		Use:   "gate REPORT...",
 		Short: "Judge a run against the history",
@@ -32,24 +23,19 @@ Failures that it inherited are shown, and do not block.`,
   testdelta gate change.xml --baseline main.xml
   pytest --junitxml=out.xml; testdelta gate out.xml --exit-code $?`,
 		Args: needs("at least one REPORT", cobra.MinimumNArgs(1)),
-		RunE: func(cmd *cobra.Command, reports []string) error {
-			comparisons, err := compare(cmd, reports)
-			if err != nil {
-				return err
-			}
-			outcome, err := in.judge(cmd.Context(), comparisons, limit.rules(), record && !isStored(reports[0]))
-			if err != nil {
-				return err
-			}
-			out.BaselineName, out.CurrentName = strings.Join(baseline, " "), strings.Join(reports, " ")
-			out.Threshold = float64(limit)
-			return out.conclude(cmd, outcome)
-		},
 	}
-	in.register(cmd)
+	j.registerAll(cmd)
 	out.register(cmd)
 	limit.register(cmd)
-	cmd.Flags().StringArrayVar(&baseline, "baseline", nil, "judge against this `REPORT`, not the history; may be repeated")
-	cmd.Flags().BoolVar(&record, "record", false, "store the run in the history, whether it passes or not")
-	return cmd
+	cmd.Flags().StringArrayVar(&j.Baseline, "baseline", nil, "judge against this `REPORT`, not the history; may be repeated")
+	cmd.Flags().BoolVar(&j.Record, "record", false, "store the run in the history, whether it passes or not")
+	return j.runs(cmd, func(ctx context.Context, reports []string) error {
+		j.Gate.Rules, j.Outputs = append(j.Gate.Rules, limit.rules()...), out.files()
+		outcome, err := j.Check(ctx, reports...)
+		if err != nil {
+			return err
+		}
+		out.BaselineName, out.CurrentName, out.Threshold = strings.Join(j.Baseline, " "), strings.Join(reports, " "), float64(limit)
+		return out.conclude(cmd, outcome)
+	})
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -23,16 +24,15 @@ func historyCommand() *cobra.Command {
 
 // onHistory gives a command the flags that find the history, and has it run with that.
 func onHistory(cmd *cobra.Command, run func(h *history.History, args []string) error) *cobra.Command {
-	var p project
-	p.register(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		h, err := p.history()
+	var j job
+	j.registerHistory(cmd)
+	return j.runs(cmd, func(ctx context.Context, args []string) error {
+		h, err := j.Open(ctx)
 		if err != nil {
 			return err
 		}
 		return run(h, args)
-	}
-	return cmd
+	})
 }
 
 func historyListCommand() *cobra.Command {

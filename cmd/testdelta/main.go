@@ -13,13 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/testdelta/testdelta/judge"
 	"github.com/testdelta/testdelta/report"
-)
-
-const (
-	exitPassed      = 0
-	exitBlocked     = 1
-	exitCannotJudge = 2
 )
 
 // errBlocked ends a command that has reported a failing outcome.
@@ -31,8 +26,6 @@ func main() {
 
 // run carries out a command line and returns its exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	root := rootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
 	root.SetIn(stdin)
@@ -40,12 +33,12 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetErr(stderr)
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
-		return exitPassed
+		return judge.ExitPassed
 	case errors.Is(err, errBlocked):
-		return exitBlocked
+		return judge.ExitBlocked
 	default:
 		_ = report.Message(stderr, "testdelta: "+err.Error()) // there is nowhere else to say it
-		return exitCannotJudge
+		return judge.ExitCannotJudge
 	}
 }
 

@@ -59,6 +59,13 @@ func (out *output[T]) Set(name string) error {
 	return nil
 }
 
+func (out *output[T]) files() []string {
+	if out.file == "" {
+		return nil
+	}
+	return []string{out.file}
+}
+
 func (out *output[T]) write(cmd *cobra.Command, value T) error {
 	return out.stream(cmd, func(w io.Writer) error { return out.writeTo(w, value) })
 }

@@ -1,9 +1,8 @@
 package main
 
 import (
-	"fmt"
+	"context"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +16,7 @@ func recordCommand() *cobra.Command {
 		added bool
 	}
 	var (
-		in  = input{placed: true}
+		j   job
 		out output[receipt]
 	)
 	cmd := &cobra.Command{
@@ -27,22 +26,8 @@ func recordCommand() *cobra.Command {
 		Example: `  testdelta record 'reports/**/*.xml' --run-id 1042 --env linux
   go test -json ./... | testdelta record -`,
 		Args: needs("at least one REPORT", cobra.MinimumNArgs(1)),
-		RunE: func(cmd *cobra.Command, reports []string) error {
-			if i := slices.IndexFunc(reports, isStored); i >= 0 {
-				return fmt.Errorf("%s names a run of the history: record takes reports", reports[i])
-			}
-			runs, err := in.load(cmd, reports)
-			if err != nil {
-				return err
-			}
-			added, err := in.record(cmd.Context(), runs[0])
-			if err != nil {
-				return err
-			}
-			return out.write(cmd, receipt{runs[0], added})
-		},
 	}
-	in.register(cmd)
+	j.registerAll(cmd)
 	out.register(cmd,
 		format[receipt]{"console", func(opt report.Options, w io.Writer, r receipt) error {
 			return opt.RecordedConsole(w, r.run, r.added)
@@ -51,5 +36,12 @@ func recordCommand() *cobra.Command {
 			return opt.RecordedJSON(w, r.run, r.added)
 		}},
 	)
-	return cmd
+	return j.runs(cmd, func(ctx context.Context, reports []string) error {
+		j.Outputs = out.files()
+		run, added, err := j.Keep(ctx, reports...)
+		if err != nil {
+			return err
+		}
+		return out.write(cmd, receipt{run, added})
+	})
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 
@@ -10,15 +9,13 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
-	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/report"
 )
 
 func replayCommand() *cobra.Command {
 	var (
-		in  input
+		j   job
 		out output[*gate.Outcome]
 	)
 	cmd := &cobra.Command{
@@ -31,78 +28,34 @@ status. JSON is one document a line, with the summary on standard error.`,
 		Example: `  testdelta replay nightly-reports
   testdelta replay builds --partial -o json`,
 		Args: needs("one FOLDER", cobra.ExactArgs(1)),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if _, err := in.config(); err != nil {
-				return err
-			}
-			out.OneLine = true
-			return out.stream(cmd, func(w io.Writer) error {
-				var sum report.Replay
-				err := in.replay(cmd, args[0], func(o *gate.Outcome) error {
-					sum.Add(o)
-					return out.writeTo(w, o)
-				})
-				if err != nil {
-					return err
-				}
-				if out.String() == "json" {
-					w = cmd.ErrOrStderr()
-				}
-				return out.ReplayConsole(w, sum)
-			})
-		},
 	}
-	in.registerConfig(cmd)
-	in.registerReading(cmd)
-	in.keepIn(func() (history.Store, error) { return &history.Memory{}, nil })
+	j.registerReading(cmd)
 	out.register(cmd,
 		format[*gate.Outcome]{"console", report.Options.BuildConsole},
 		format[*gate.Outcome]{"json", report.Options.JSON},
 	)
-	return cmd
-}
-
-// replay gates and records the entries of a folder, and shows each outcome.
-func (in *input) replay(cmd *cobra.Command, folder string, show func(*gate.Outcome) error) error {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return fmt.Errorf("replay takes a folder of runs: %w", err)
-	}
-	ctx, cancel := context.WithCancel(cmd.Context())
-	defer cancel()
-	bar := progress(cmd.ErrOrStderr(), len(entries))
-	defer func() { _ = bar.Clear() }() // a bar that cannot be drawn harms nothing
-	replayed := false
-	for load := range in.loadAhead(ctx, folder, entries) {
-		run, err := load()
-		if err != nil {
-			return err
-		}
-		if run != nil {
-			outcome, err := in.gateAndRecord(ctx, run)
-			if err != nil {
-				return fmt.Errorf("run %s: %w", run.ID, err)
-			}
-			_ = bar.Clear()
-			if err := show(outcome); err != nil {
+	return j.runs(cmd, func(ctx context.Context, args []string) error {
+		out.OneLine = true
+		return out.stream(cmd, func(w io.Writer) error {
+			var sum report.Replay
+			bar := progress(cmd.ErrOrStderr(), 1)
+			err := j.Replay(ctx, args[0], func(o *gate.Outcome, done, total int) error {
+				sum.Add(o)
+				_ = bar.Clear() // a bar that cannot be drawn harms nothing
+				err := out.writeTo(w, o)
+				bar.ChangeMax(total)
+				_ = bar.Set(done)
+				return err
+			})
+			if _ = bar.Clear(); err != nil {
 				return err
 			}
-			replayed = true
-		}
-		_ = bar.Add(1)
-	}
-	if !replayed {
-		return fmt.Errorf("%s: no entry is a test report", folder)
-	}
-	return ctx.Err()
-}
-
-func (p *project) gateAndRecord(ctx context.Context, run *testdelta.Run) (*gate.Outcome, error) {
-	comparisons, err := p.withPasts(ctx, run)
-	if err != nil {
-		return nil, err
-	}
-	return p.judge(ctx, comparisons, nil, true)
+			if out.String() == "json" {
+				w = cmd.ErrOrStderr()
+			}
+			return out.ReplayConsole(w, sum)
+		})
+	})
 }
 
 // progress returns a bar that shows only on a terminal.

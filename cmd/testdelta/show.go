@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -12,7 +13,7 @@ import (
 func showCommand() *cobra.Command {
 	type runs = []*testdelta.Run
 	var (
-		in  input
+		j   job
 		out output[runs]
 	)
 	cmd := &cobra.Command{
@@ -22,18 +23,17 @@ func showCommand() *cobra.Command {
 		Example: `  testdelta show 'build/test-results/**/*.xml'
   testdelta show run:1042 -o json`,
 		Args: needs("at least one REPORT", cobra.MinimumNArgs(1)),
-		RunE: func(cmd *cobra.Command, reports []string) error {
-			read, err := in.load(cmd, reports)
-			if err != nil {
-				return err
-			}
-			return out.write(cmd, read)
-		},
 	}
-	in.register(cmd)
+	j.registerAll(cmd)
 	out.register(cmd,
 		format[runs]{"console", func(opt report.Options, w io.Writer, r runs) error { return opt.RunConsole(w, r...) }},
 		format[runs]{"json", func(opt report.Options, w io.Writer, r runs) error { return opt.RunJSON(w, r...) }},
 	)
-	return cmd
+	return j.runs(cmd, func(ctx context.Context, reports []string) error {
+		read, err := j.Load(ctx, reports...)
+		if err != nil {
+			return err
+		}
+		return out.write(cmd, read)
+	})
 }

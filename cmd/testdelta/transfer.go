@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/testdelta/testdelta/history/gitref"
 	"github.com/testdelta/testdelta/history/jsonl"
 	"github.com/testdelta/testdelta/internal/words"
+	"github.com/testdelta/testdelta/judge"
 	"github.com/testdelta/testdelta/report"
 )
 
@@ -26,17 +28,25 @@ func historyMergeCommand() *cobra.Command {
 	return onHistory(cmd, func(h *history.History, places []string) error {
 		files := 0
 		for _, place := range places {
-			other, err := openStore(cmd.Context(), place)
-			if err != nil {
-				return err
-			}
-			n, err := h.Merge(cmd.Context(), other)
+			n, err := merge(cmd.Context(), h, place)
 			if files += n; err != nil {
 				return err
 			}
 		}
 		return done(cmd, nil, "Merged "+words.Count(files, "new file"))
 	})
+}
+
+func merge(ctx context.Context, into *history.History, place string) (files int, err error) {
+	if place == "" {
+		return 0, errors.New("a HISTORY cannot be the empty string")
+	}
+	other := judge.Job{Place: place}
+	defer other.Close()
+	if _, err := other.Open(ctx); err != nil {
+		return 0, err
+	}
+	return into.Merge(ctx, other.Store)
 }
 
 func historyImportCommand() *cobra.Command {
@@ -99,20 +109,18 @@ func historyPushCommand() *cobra.Command {
 
 func onRef(cmd *cobra.Command, did string, transfer func(gitref.Ref, context.Context, history.Store) (int, error)) *cobra.Command {
 	var (
-		p   project
+		j   job
 		ref gitref.Ref
 	)
-	p.register(cmd)
+	j.registerHistory(cmd)
 	cmd.Flags().StringVar(&ref.Remote, "remote", "origin", "`name` or URL of the git remote")
 	cmd.Flags().StringVar(&ref.Name, "ref", "refs/testdelta/history", "the `ref` that holds the history")
 	cmd.Args = needs("no arguments", cobra.NoArgs)
-	cmd.RunE = func(*cobra.Command, []string) error {
-		store, err := p.store()
-		if err != nil {
+	return j.runs(cmd, func(ctx context.Context, _ []string) error {
+		if _, err := j.Open(ctx); err != nil {
 			return err
 		}
-		n, err := transfer(ref, cmd.Context(), store)
+		n, err := transfer(ref, ctx, j.Store)
 		return done(cmd, err, did+" "+words.Count(n, "new file"))
-	}
-	return cmd
+	})
 }

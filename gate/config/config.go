@@ -59,7 +59,7 @@ func Parse(data []byte) (c Config, err error) {
 	rules := ruleSet{Config: &c, top: true}
 	err = root.fields(fields{
 		"rules":      each(rules.read),
-		"quarantine": quarantineInto(&c.Gate.Quarantine),
+		"quarantine": optional(quarantineInto(&c.Gate.Quarantine)),
 		"flaky":      detectorInto(&c.Gate.Detector),
 		"names":      namesInto(&c.Names),
 	})

@@ -33,8 +33,9 @@ func TestMistakesAreNamed(t *testing.T) {
 		"rules: &r {warn: *r}":                                  "over the limit",
 		"quarantine: [{test: a}]":                               "the key reason is missing",
 		"quarantine: [{test: a, reason: b, until: 01/02/2027}]": "year first",
-		"- a":      "line 1: expected keys",
-		"names: [": "line 1",
+		"rules:\n  metricMax:":                                  "the key key is missing",
+		"- a":                                                   "line 1: expected keys",
+		"names: [":                                              "line 1",
 	} {
 		if _, err := config.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

@@ -29,7 +29,9 @@ func namesInto(names *history.Names) reader {
 		names.Renames = append(names.Renames, r)
 		return err
 	}
-	return func(v value) error { return v.fields(fields{"masks": each(mask), "renames": each(rename)}) }
+	return func(v value) error {
+		return v.fields(fields{"masks": optional(each(mask)), "renames": optional(each(rename))})
+	}
 }
 
 func idInto(id *testdelta.ID) reader {

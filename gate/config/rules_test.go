@@ -32,11 +32,11 @@ func TestRules(t *testing.T) {
 	run.Results[1].Duration, run.Metrics = 2*time.Second, map[string]float64{"lat": 5}
 	const off = "rules:\n  noIntroduced: off\n  "
 	for text, want := range map[string]string{
-		"":                            "noIntroduced",
-		"rules: {noIntroduced: warn}": "noIntroduced?",
-		"\ufeffRULES:\r\n  mintestscount: 3\r\n":                              "noIntroduced minTestsCount",
-		"quarantine: [{test: 'shop ?', reason: x, until: 2999-1-2}]":          "",
-		"quarantine: [{test: 'shop ?', reason: x, until: 2020-01-02}]":        "noIntroduced",
+		"":                                       "noIntroduced",
+		"rules: {noIntroduced: warn}":            "noIntroduced?",
+		"\ufeffRULES:\r\n  mintestscount: 3\r\n": "noIntroduced minTestsCount",
+		"quarantine: [{test: 'shop ?', reason: x, until: 2999-1-2}]":   "",
+		"quarantine: [{test: 'shop ?', reason: x, until: 2020-01-02}]": "noIntroduced",
 		off + "successRate: 0,6":                                              "successRate",
 		off + "successRate: 50 %":                                             "",
 		off + "maxDuration: 2000":                                             "",

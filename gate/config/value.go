@@ -98,9 +98,6 @@ func (v value) fields(known fields, required ...string) error {
 // each reads a list, or a single item as a list of one.
 func each(item reader) reader {
 	return func(v value) error {
-		if v.null() {
-			return nil
-		}
 		if v.Kind != yaml.SequenceNode {
 			return item(v)
 		}
@@ -110,5 +107,15 @@ func each(item reader) reader {
 			}
 		}
 		return nil
+	}
+}
+
+// optional lets a key be left empty, as when all under it is commented out.
+func optional(read reader) reader {
+	return func(v value) error {
+		if v.null() {
+			return nil
+		}
+		return read(v)
 	}
 }

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/testdelta/testdelta/gate/config"
+	"github.com/testdelta/testdelta/judge"
+)
+
+// job is a [judge.Job] that flags fill in.
+type job struct {
+	judge.Job
+	configFile string
+}
+
+// runs has a command call run with the job made ready.
+func (j *job) runs(cmd *cobra.Command, run func(ctx context.Context, args []string) error) *cobra.Command {
+	cmd.Flags().StringVar(&j.configFile, "config", "", "configuration `file` (default "+config.DefaultFile+", if there is one)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if j.Config, err = config.Load(j.configFile); err != nil {
+			return err
+		}
+		j.Loader.Stdin = cmd.InOrStdin()
+		defer j.Close()
+		return run(cmd.Context(), args)
+	}
+	return cmd
+}
+
+// registerAll adds the flags that say where the history is, how to read reports, and which run they are.
+func (j *job) registerAll(cmd *cobra.Command) {
+	j.registerHistory(cmd)
+	j.registerReading(cmd)
+	flags := cmd.Flags()
+	flags.IntVar(&j.Loader.ExitCode, "exit-code", 0, "the test runner's exit `status`; if not 0 with no red test, that is a failure")
+	flags.StringVar(&j.Run.ID, "run-id", "", "`id` of the run, shared by its shards and environments (default the CI system's)")
+	flags.Func("attempt", "`number` of this try of the run, from 1 (default the CI system's)", positiveInto(&j.Run.Attempt))
+	flags.Func("shard", "the `piece` of the run that this is, such as 2/8 (default the CI system's)", shardInto(&j.Run.Shard))
+	flags.StringVar(&j.Run.Env, "env", "", "`name` of the environment; each has its own baselines (default the CI job and its system)")
+	flags.Func("metric", "a measurement of the run, as `key=value`; may be repeated", metricInto(&j.Run.Metrics))
+	flags.StringVar(&j.Run.Commit, "commit", "", "the `commit` that was tested; declares the work tree clean")
+	flags.StringVar(&j.Run.Branch, "branch", "", "the `branch` that was tested")
+	flags.StringVar(&j.Run.Base, "base-branch", "", "the `branch` that changes are measured against")
+}
+
+func (j *job) registerHistory(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&j.Place, "history", "",
+		"`folder` or postgres:// URL of the history (default $TESTDELTA_HISTORY, or "+judge.DefaultPlace+")")
+}
+
+func (j *job) registerReading(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&j.Run.Partial, "partial", false, "only some tests were run, so the others are not removed")
+	flags.StringVar(&j.Loader.Only, "format", "", "read reports as the format with this `name`, not as their content suggests")
+	flags.Func("repeats", "`what` a name that repeats is: tests that each count (the default), or retries of which the last decides",
+		repeatsInto(&j.Loader.RepeatsAreRetries))
+}

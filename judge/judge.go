@@ -1,0 +1,149 @@
+// Package judge joins the stages: it loads reports, finds their place in git and
+// their past in a history, and checks them with a gate. The testdelta command is
+// a thin user of it, so a program that calls it judges exactly as the command does.
+//
+// Wherever reports are named, each is a file, a folder, a glob, "-" for standard
+// input, or "run:ID" for a run in the history.
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats"
+	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/gate/config"
+	"github.com/testdelta/testdelta/history"
+)
+
+// Job says how to judge. The zero value is the command with no flags and no
+// configuration file. Set its fields before the first use, and Close it after the last.
+type Job struct {
+	// Config has the gate; see [config.Load].
+	config.Config
+	// Loader reads the reports.
+	Loader formats.Loader
+	// Run is what is known of the run. It wins over git and the CI system.
+	Run testdelta.Info
+	// Place is the history's folder or postgres:// URL. The default is
+	// $TESTDELTA_HISTORY, or else [DefaultPlace].
+	Place string
+	// Store, if set, holds the history, whatever Place says.
+	Store history.Store
+	// Baseline, if set, names reports to judge against in place of the history.
+	Baseline []string
+	// Record has [Job.Check] store the run, whether it passes or not.
+	Record bool
+	// Outputs are the files that the caller writes. They do not make the work tree dirty.
+	Outputs []string
+
+	opening sync.Mutex
+	history *history.History
+	close   func()
+}
+
+// Check judges a run. An error means that it cannot be judged, not that it fails.
+func (j *Job) Check(ctx context.Context, reports ...string) (*gate.Outcome, error) {
+	if len(j.Baseline) > 0 {
+		comparisons, err := j.beside(ctx, j.Baseline, reports, j.Record)
+		if err != nil {
+			return nil, err
+		}
+		return j.check(ctx, comparisons, j.Record && !isStored(reports))
+	}
+	runs, err := j.load(ctx, reports, true)
+	if err != nil {
+		return nil, err
+	}
+	return j.checkInHistory(ctx, runs, j.Record && !isStored(reports))
+}
+
+// Diff compares two runs. Of the gate it takes the detector and the quarantine,
+// and blocks only on failures and on the given rules.
+func (j *Job) Diff(ctx context.Context, base, current string, rules ...gate.Rule) (*gate.Outcome, error) {
+	comparisons, err := j.beside(ctx, []string{base}, []string{current}, false)
+	if err != nil {
+		return nil, err
+	}
+	g := j.Gate.OnFailures()
+	g.Rules = rules
+	return g.CheckAll(comparisons...)
+}
+
+// Keep stores a run without judging it, and reports whether it was new to the history.
+func (j *Job) Keep(ctx context.Context, reports ...string) (run *testdelta.Run, added bool, err error) {
+	if isStored(reports) {
+		return nil, false, fmt.Errorf("%s names a run of the history: record takes reports", reports[0])
+	}
+	runs, err := j.load(ctx, reports, true)
+	if err != nil {
+		return nil, false, err
+	}
+	added, err = j.record(ctx, runs[0])
+	return runs[0], added, err
+}
+
+func (j *Job) checkInHistory(ctx context.Context, runs []*testdelta.Run, record bool) (*gate.Outcome, error) {
+	h, err := j.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	comparisons := make([]gate.Comparison, len(runs))
+	for i, run := range runs {
+		comparisons[i].Run = run
+		if comparisons[i].Past, err = h.Before(ctx, run); err != nil {
+			return nil, err
+		}
+	}
+	return j.check(ctx, comparisons, record)
+}
+
+func (j *Job) check(ctx context.Context, comparisons []gate.Comparison, record bool) (*gate.Outcome, error) {
+	outcome, err := j.Gate.CheckAll(comparisons...)
+	if err == nil && record {
+		_, err = j.record(ctx, comparisons[0].Run)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return outcome, nil
+}
+
+func (j *Job) record(ctx context.Context, run *testdelta.Run) (added bool, err error) {
+	h, err := j.Open(ctx)
+	if err != nil {
+		return false, err
+	}
+	return h.Record(ctx, run)
+}
+
+// beside reads a run and its baseline at the same time, and pairs their environments.
+func (j *Job) beside(ctx context.Context, baseline, reports []string, place bool) ([]gate.Comparison, error) {
+	if slices.Contains(baseline, "-") && slices.Contains(reports, "-") {
+		return nil, errors.New("standard input can be the baseline or the current run, but not both")
+	}
+	var (
+		bases   []*testdelta.Run
+		baseErr error
+		loading sync.WaitGroup
+	)
+	loading.Go(func() { bases, baseErr = j.loadBaseline(ctx, baseline) })
+	runs, err := j.load(ctx, reports, place)
+	if loading.Wait(); baseErr != nil {
+		return nil, baseErr
+	}
+	comparisons := make([]gate.Comparison, len(runs))
+	for i, run := range runs {
+		comparisons[i] = gate.Comparison{Run: run, Past: testdelta.Past{Why: "the baseline lacks this environment: choose one with --env"}}
+		for _, base := range bases {
+			if base.Env == run.Env || len(bases) == 1 && len(runs) == 1 {
+				comparisons[i].Past = j.Names.PastOf(run, base)
+			}
+		}
+	}
+	return comparisons, err
+}

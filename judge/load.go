@@ -1,0 +1,100 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/history/origin"
+)
+
+const storedPrefix = "run:"
+
+func isStored(reports []string) bool {
+	return slices.ContainsFunc(reports, func(report string) bool { return strings.HasPrefix(report, storedPrefix) })
+}
+
+// Load reads reports as one run or, from the history, as one for each environment.
+func (j *Job) Load(ctx context.Context, reports ...string) ([]*testdelta.Run, error) {
+	return j.load(ctx, reports, false)
+}
+
+// load is Load. If place is set, it asks git and the CI system for what Run does not say.
+func (j *Job) load(ctx context.Context, reports []string, place bool) ([]*testdelta.Run, error) {
+	if isStored(reports) {
+		return j.loadStored(ctx, reports, place)
+	}
+	run, empty := j.Loader.Load(ctx, reports...)
+	if run == nil {
+		return nil, empty
+	}
+	j.describe(run)
+	if place {
+		if err := (origin.Detector{Ignore: append([]string{j.place()}, j.Outputs...)}).Fill(ctx, run); err != nil {
+			return nil, err
+		}
+	}
+	if empty != nil && run.Shard.Total <= 1 { // a shard may have been dealt no tests
+		return nil, empty
+	}
+	return []*testdelta.Run{run}, nil
+}
+
+// describe gives a run what the job says about it.
+func (j *Job) describe(run *testdelta.Run) {
+	read := run.Info
+	run.Info = j.Run
+	if run.Digest = read.Digest; len(read.Metrics) > 0 {
+		maps.Copy(read.Metrics, j.Run.Metrics)
+		run.Metrics = read.Metrics
+	}
+}
+
+// loadBaseline reads reports of which the job says nothing but the environment.
+func (j *Job) loadBaseline(ctx context.Context, reports []string) ([]*testdelta.Run, error) {
+	if isStored(reports) {
+		return j.fromHistory(ctx, reports)
+	}
+	loader := j.Loader
+	loader.ExitCode = 0
+	run, err := loader.Load(ctx, reports...)
+	if err != nil {
+		return nil, err
+	}
+	run.Env = j.Run.Env
+	return []*testdelta.Run{run}, nil
+}
+
+func (j *Job) loadStored(ctx context.Context, reports []string, place bool) ([]*testdelta.Run, error) {
+	if r := j.Run; r.ID+r.Commit+r.Branch != "" || r.Attempt+r.Shard.Total+len(r.Metrics) != 0 || j.Loader.ExitCode != 0 {
+		return nil, fmt.Errorf("%s is already recorded: --run-id, --attempt, --shard, --commit, --branch, --metric and --exit-code cannot change it", reports[0])
+	}
+	runs, err := j.fromHistory(ctx, reports)
+	for _, run := range runs {
+		run.Partial, run.Base = run.Partial || j.Run.Partial, cmp.Or(j.Run.Base, run.Base)
+		if place && err == nil {
+			err = origin.Detector{}.Trace(ctx, run)
+		}
+	}
+	return runs, err
+}
+
+func (j *Job) fromHistory(ctx context.Context, reports []string) ([]*testdelta.Run, error) {
+	if len(reports) > 1 {
+		return nil, errors.New("run:ID is a whole run: give it alone, without other reports")
+	}
+	h, err := j.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var envs []string
+	if j.Run.Env != "" {
+		envs = []string{j.Run.Env}
+	}
+	return h.Load(ctx, strings.TrimPrefix(reports[0], storedPrefix), envs...)
+}
