@@ -1,0 +1,183 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/diff"
+	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/internal/failtext"
+)
+
+// ruleSuite holds the cases that stand for broken rules.
+const ruleSuite = "testdelta rules"
+
+// JUnit is [Options.JUnit] with the default options.
+func JUnit(w io.Writer, o *gate.Outcome) error { return Options{}.JUnit(w, o) }
+
+// JUnit writes every result as JUnit XML that is red exactly when the outcome
+// is. Only tests that block fail. Excused failures are skipped, with their verdict
+// and reason. A blocking rule that no result stands for is a failed case of its own.
+func (opt Options) JUnit(w io.Writer, o *gate.Outcome) error {
+	x := junitWriter{bufio.NewWriterSize(w, bufferSize), map[*gate.Test]string{}}
+	tests := sortedTests(o.Tests)
+	tests = append(tests, x.blame(o)...)
+
+	x.raw(xml.Header + "<testsuites")
+	x.totals("testdelta", tests)
+	for len(tests) > 0 {
+		first, n := tests[0], 1
+		for n < len(tests) && tests[n].Suite == first.Suite && tests[n].Env == first.Env {
+			n++
+		}
+		x.raw("  <testsuite")
+		x.totals(first.Suite, tests[:n])
+		for _, t := range tests[:n] {
+			x.testCase(t)
+		}
+		x.raw("  </testsuite>\n")
+		tests = tests[n:]
+	}
+	x.raw("</testsuites>\n")
+	return x.out.Flush()
+}
+
+type junitWriter struct {
+	out    *bufio.Writer         // keeps the first error for Flush
+	blamed map[*gate.Test]string // the first rule that holds a test against the run
+}
+
+// blame fills in blamed, and returns a stand-in for each blocking rule that
+// names no test, or names one that has no result.
+func (x junitWriter) blame(o *gate.Outcome) []*gate.Test {
+	blocking := map[*gate.Test]bool{}
+	for _, t := range o.Tests {
+		if t.Blocking {
+			blocking[t] = true
+		}
+	}
+	var standIns []*gate.Test
+	for _, v := range o.Violations {
+		if v.Warning {
+			continue
+		}
+		rule := join(": ", v.Rule, v.Message)
+		for _, t := range v.Tests {
+			x.blamed[t] = cmp.Or(x.blamed[t], rule)
+		}
+		if len(v.Tests) == 0 || slices.ContainsFunc(v.Tests, func(t *gate.Test) bool { return !blocking[t] }) {
+			standIns = append(standIns, standIn(v))
+		}
+	}
+	return standIns
+}
+
+// standIn is a failed test that stands for a broken rule.
+func standIn(v gate.Violation) *gate.Test {
+	r := &testdelta.Result{ID: testdelta.ID{Suite: ruleSuite, Name: v.Rule}, Status: testdelta.Failed, Message: v.Message}
+	return &gate.Test{Change: &diff.Change{Result: r}, Blocking: true}
+}
+
+// junitTag is the element that gives a case its status, or empty for a pass.
+func junitTag(t *gate.Test) string {
+	switch {
+	case t.Blocking && t.Status == testdelta.Broken:
+		return "error"
+	case t.Blocking:
+		return "failure"
+	case t.Status == testdelta.Passed:
+		return ""
+	}
+	return "skipped"
+}
+
+// totals ends the opening tag of a suite.
+func (x junitWriter) totals(name string, tests []*gate.Test) {
+	var took time.Duration
+	count := map[string]int{}
+	for _, t := range tests {
+		took += t.Duration
+		if tag := junitTag(t); tag != "" {
+			count[tag]++
+		}
+	}
+	x.attr("name", name)
+	_, _ = fmt.Fprintf(x.out, ` tests="%d" failures="%d" errors="%d" skipped="%d"`, len(tests), count["failure"], count["error"], count["skipped"])
+	x.time(took)
+	x.raw(">\n")
+}
+
+func (x junitWriter) testCase(t *gate.Test) {
+	x.raw("    <testcase")
+	x.attr("classname", t.Suite)
+	x.attr("name", title(testdelta.ID{Name: t.Name}, t.Env)) // or CI takes the environments for one test
+	if t.File != "" {
+		x.attr("file", t.File)
+	}
+	if t.Line > 0 {
+		x.attr("line", strconv.Itoa(t.Line))
+	}
+	x.time(t.Duration)
+	tag := junitTag(t)
+	if tag == "" {
+		x.raw("/>\n")
+		return
+	}
+
+	verdict := join(": ", string(t.Verdict), t.Reason)
+	message, body := join(": ", t.Status.String(), t.Message), ""
+	switch {
+	case t.Blocking && t.Status.Red():
+		message, body = cmp.Or(failtext.Headline(t.Message), verdict), join("\n\n", t.Message, t.Trace, verdict, x.blamed[t])
+	case t.Blocking:
+		message, body = x.blamed[t], x.blamed[t]
+	case t.Status.Red():
+		message, body = cmp.Or(verdict, message), join("\n\n", t.Message, t.Trace)
+	}
+	x.raw("><" + tag)
+	x.attr("message", escapeCode.ReplaceAllString(message, ""))
+	x.raw(">")
+	x.text(escapeCode.ReplaceAllString(body, ""))
+	x.raw("</" + tag + "></testcase>\n")
+}
+
+func (x junitWriter) raw(s string) { _, _ = x.out.WriteString(s) }
+
+func (x junitWriter) time(d time.Duration) {
+	x.raw(` time="`)
+	_, _ = x.out.Write(strconv.AppendFloat(x.out.AvailableBuffer(), float64(d)/float64(time.Second), 'f', -1, 64))
+	x.raw(`"`)
+}
+
+func (x junitWriter) attr(name, value string) {
+	x.raw(" ")
+	x.raw(name)
+	x.raw(`="`)
+	x.text(value)
+	x.raw(`"`)
+}
+
+// text escapes s, and replaces what XML 1.0 cannot hold. Line ends and "##" are
+// written with references, so that the file holds no command for a CI log.
+func (x junitWriter) text(s string) {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '<' || r == '>' || r == '&' || r == '"' || r == '#' }) {
+		x.raw(s)
+		return
+	}
+	for more := true; more; {
+		var piece string
+		piece, s, more = strings.Cut(s, "##")
+		_ = xml.EscapeText(x.out, []byte(piece))
+		if more {
+			x.raw("#&#35;")
+		}
+	}
+}

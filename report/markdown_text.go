@@ -1,0 +1,89 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/words"
+)
+
+// Untrusted text enters Markdown only through this file, and only as code or as
+// ordinary words. Escapes would not do: GitHub and GitLab look for mentions and
+// references in the rendered text, and leave only code alone.
+
+// plainClip is plain within about limit bytes. It cleans again after cutting,
+// because the mark of a cut could complete a command.
+func plainClip(s string, limit int) string { return plain(failtext.Clip(plain(s), limit)) }
+
+// backticks returns a run of backticks that is longer than any in s.
+func backticks(s string, least int) string {
+	longest, run := 0, 0
+	for i := range len(s) {
+		if run++; s[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return strings.Repeat("`", max(longest+1, least))
+}
+
+// codeSpan makes s inline code, or nothing if it is blank.
+func codeSpan(s string) string {
+	if s = strings.TrimSpace(plainClip(s, maxLineBytes)); s == "" {
+		return ""
+	}
+	ticks := backticks(s, 1)
+	if len(ticks) > 1 {
+		s = " " + s + " "
+	}
+	return ticks + s + ticks
+}
+
+// ordinaryWord matches a word or a number that means nothing to Markdown.
+var ordinaryWord = regexp.MustCompile(`^\(?(\pL+(['-]\pL+)*|[+-]?\d+(\.\d+)?(%|[nµm]?s|[mhd])?|→)[,.;:)]{0,2}$`)
+
+// prose keeps the ordinary words of a sentence and makes code of the rest. It is
+// not for the start of a line or a list item, where "1." has a meaning.
+func prose(s string) string {
+	var parts, odd []string
+	for word := range strings.FieldsSeq(plainClip(s, 2*maxLineBytes)) {
+		if ordinaryWord.MatchString(word) {
+			parts, odd = append(parts, codeSpan(strings.Join(odd, " ")), word), nil
+		} else {
+			odd = append(odd, word)
+		}
+	}
+	return join(" ", append(parts, codeSpan(strings.Join(odd, " ")))...)
+}
+
+// firstLines returns at most limit lines of text that are not blank, each made
+// plain, and then one that counts the rest.
+func firstLines(text string, limit int) []string {
+	var lines []string
+	more := 0
+	for line := range strings.Lines(text) {
+		switch {
+		case strings.TrimSpace(line) == "":
+		case len(lines) < limit:
+			lines = append(lines, plainClip(line, maxLineBytes))
+		default:
+			more++
+		}
+	}
+	if more > 0 {
+		lines = append(lines, "… "+words.Count(more, "more line"))
+	}
+	return lines
+}
+
+// codeBlock fences the start of text within a list item. The indent also keeps
+// GitLab's quick actions away from the start of a line.
+func codeBlock(text string, limit int) string {
+	body := strings.Join(firstLines(text, limit), "\n  ")
+	if body == "" {
+		return ""
+	}
+	fence := backticks(body, 3)
+	return "  " + fence + "text\n  " + body + "\n  " + fence + "\n"
+}
