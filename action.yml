@@ -1,0 +1,134 @@
+name: testdelta
+description: Block on the test failures that a change introduced, not on those it inherited.
+branding:
+  icon: git-pull-request
+  color: green
+
+inputs:
+  reports:
+    description: Test reports, one file, folder, glob or run:ID a line.
+    required: true
+  exit-code:
+    description: The test runner's exit status. If it is not 0 and no test is red, that is a failure.
+  env:
+    description: The environment, which has its own baselines. By default the job and its system.
+  shard:
+    description: The piece of the run that this is, such as 2/8.
+  base-branch:
+    description: The branch that changes are measured against. By default the event's.
+  partial:
+    description: Whether only some tests were run, true or false.
+    default: "false"
+  record:
+    description: Whether to record the run and push the history. auto does on pushes and in merge queues. A fork's pull request never does.
+    default: auto
+  record-to:
+    description: Only record the reports into this folder, for a later job to merge. Nothing is pulled, judged or pushed.
+  merge:
+    description: Folders that record-to wrote, one a line, to add to the history before judging.
+  args:
+    description: Further arguments, one a line, such as --output=html=report.html.
+  working-directory:
+    description: Where to run. Other paths are relative to it.
+    default: .
+  binary:
+    description: A testdelta command to use, instead of building one.
+
+outputs:
+  status:
+    description: The exit status. 0 nothing blocks, 1 something blocks, 2 cannot judge.
+    value: ${{ steps.gate.outputs.status || '2' }}
+
+runs:
+  using: composite
+  steps:
+    # setup-go would change the Go of the job's later steps. Any Go since 1.21
+    # fetches the version that go.mod asks for, and leaves PATH alone.
+    - name: Build testdelta
+      id: build
+      if: inputs.binary == ''
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: |
+        for cached in "$RUNNER_TOOL_CACHE"/go/*/*/bin; do PATH=$PATH:$cached; done
+        if ! command -v go >/dev/null; then
+          echo '::error title=testdelta::Building needs Go 1.21 or later. Set it up first, or give the input binary.'
+          exit 2
+        fi
+        export GOTOOLCHAIN=auto GOWORK=off GOFLAGS=-buildvcs=false CGO_ENABLED=0 GOOS='' GOARCH=''
+        binary=$RUNNER_TEMP/testdelta$(go env GOEXE)
+        go build -o "$binary" ./cmd/testdelta || exit 2
+        echo "binary=$binary" >>"$GITHUB_OUTPUT"
+
+    # Inputs reach the script as variables, so that none is read as code.
+    - name: Gate
+      id: gate
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BINARY: ${{ inputs.binary || steps.build.outputs.binary }}
+        INPUT_REPORTS: ${{ inputs.reports }}
+        INPUT_EXIT_CODE: ${{ inputs.exit-code }}
+        INPUT_ENV: ${{ inputs.env }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_BASE_BRANCH: ${{ inputs.base-branch }}
+        INPUT_PARTIAL: ${{ inputs.partial }}
+        INPUT_RECORD: ${{ inputs.record }}
+        INPUT_RECORD_TO: ${{ inputs.record-to }}
+        INPUT_MERGE: ${{ inputs.merge }}
+        INPUT_ARGS: ${{ inputs.args }}
+        REQUEST: ${{ github.event.pull_request.number || github.event.workflow_run.id }}
+        REQUEST_FROM: ${{ github.event.pull_request.head.repo.full_name || github.event.workflow_run.head_repository.full_name }}
+      run: |
+        trap 'echo "status=$?" >>"$GITHUB_OUTPUT"' EXIT
+        refuse() {
+          echo "::error title=testdelta::$1"
+          exit 2
+        }
+        # split puts the lines of its argument in the array lines, trimmed, and without the empty ones.
+        split() {
+          lines=()
+          while read -r line; do
+            if [[ $line ]]; then lines+=("$line"); fi
+          done <<<"${1//$'\r'/}"
+        }
+
+        case $INPUT_RECORD:$GITHUB_EVENT_NAME in
+          true:* | auto:push | auto:merge_group) record=true ;;
+          false:* | auto:*) record=false ;;
+          *) refuse 'The input record must be auto, true or false.' ;;
+        esac
+        if [[ $REQUEST && $REQUEST_FROM != "$GITHUB_REPOSITORY" ]]; then record=false; fi
+
+        split "$INPUT_ARGS"
+        args=(
+          ${INPUT_EXIT_CODE:+"--exit-code=$INPUT_EXIT_CODE"}
+          ${INPUT_ENV:+"--env=$INPUT_ENV"}
+          ${INPUT_SHARD:+"--shard=$INPUT_SHARD"}
+          ${INPUT_BASE_BRANCH:+"--base-branch=$INPUT_BASE_BRANCH"}
+          ${INPUT_PARTIAL:+"--partial=$INPUT_PARTIAL"}
+          "${lines[@]}"
+        )
+        split "$INPUT_REPORTS"
+        reports=("${lines[@]}")
+        ((${#reports[@]})) || refuse 'The input reports is empty.'
+
+        if [[ $INPUT_RECORD_TO ]]; then
+          "$BINARY" record "--history=$INPUT_RECORD_TO" "${args[@]}" -- "${reports[@]}"
+          exit
+        fi
+
+        "$BINARY" history pull || refuse 'The history could not be pulled, so nothing was judged.'
+        split "$INPUT_MERGE"
+        if ((${#lines[@]})); then
+          "$BINARY" history merge -- "${lines[@]}" || refuse 'The folders could not be merged, so nothing was judged.'
+        fi
+
+        # A run:ID is in the history already.
+        if $record && [[ ${reports[0]} != run:* ]]; then args+=(--record); fi
+        status=0
+        "$BINARY" gate "${args[@]}" -- "${reports[@]}" || status=$?
+        if $record && ! "$BINARY" history push; then
+          echo '::warning title=testdelta::The history could not be pushed, so later runs will not see this one. Does the job have "contents: write"?'
+        fi
+        exit "$status"
