@@ -115,10 +115,10 @@ func annotation(t *gate.Test, rule, workspace string) string {
 	}
 	command += "title=" + commandProperty.Replace(plainClip(title(t.ID, t.Env), maxLineBytes)) + "::"
 
-	lines := firstLines(failureText(t.Result), maxMessageLines)
-	lines = append(lines, firstLines(join(": ", string(t.Verdict), t.Reason), 1)...)
+	lines := plainLines(failureText(t.Result), maxMessageLines)
+	lines = append(lines, plainLines(join(": ", string(t.Verdict), t.Reason), 1)...)
 	if t.Verdict != gate.Introduced && t.Verdict != gate.Unproven {
-		lines = append(lines, firstLines(rule, 1)...)
+		lines = append(lines, plainLines(rule, 1)...)
 	}
 	text := strings.Join(lines, "\n")
 	for len(command)+len(commandText.Replace(text)) >= maxAnnotationBytes {

@@ -168,7 +168,9 @@ func (x junitWriter) attr(name, value string) {
 // text escapes s, and replaces what XML 1.0 cannot hold. Line ends and "##" are
 // written with references, so that the file holds no command for a CI log.
 func (x junitWriter) text(s string) {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '<' || r == '>' || r == '&' || r == '"' || r == '#' }) {
+	if !strings.ContainsFunc(s, func(r rune) bool {
+		return r < ' ' || r > '~' || r == '<' || r == '>' || r == '&' || r == '"' || r == '#'
+	}) {
 		x.raw(s)
 		return
 	}

@@ -40,6 +40,9 @@ func codeSpan(s string) string {
 	return ticks + s + ticks
 }
 
+// wordOrQuote splits a sentence at spaces, except within quotes.
+var wordOrQuote = regexp.MustCompile(`"(\\.|[^"\\])*"\S*|\S+`)
+
 // ordinaryWord matches a word or a number that means nothing to Markdown.
 var ordinaryWord = regexp.MustCompile(`^\(?(\pL+(['-]\pL+)*|[+-]?\d+(\.\d+)?(%|[nµm]?s|[mhd])?|→)[,.;:)]{0,2}$`)
 
@@ -47,7 +50,7 @@ var ordinaryWord = regexp.MustCompile(`^\(?(\pL+(['-]\pL+)*|[+-]?\d+(\.\d+)?(%|[
 // not for the start of a line or a list item, where "1." has a meaning.
 func prose(s string) string {
 	var parts, odd []string
-	for word := range strings.FieldsSeq(plainClip(s, 2*maxLineBytes)) {
+	for _, word := range wordOrQuote.FindAllString(plainClip(s, 2*maxLineBytes), -1) {
 		if ordinaryWord.MatchString(word) {
 			parts, odd = append(parts, codeSpan(strings.Join(odd, " ")), word), nil
 		} else {
@@ -57,9 +60,9 @@ func prose(s string) string {
 	return join(" ", append(parts, codeSpan(strings.Join(odd, " ")))...)
 }
 
-// firstLines returns at most limit lines of text that are not blank, each made
+// plainLines returns at most limit lines of text that are not blank, each made
 // plain, and then one that counts the rest.
-func firstLines(text string, limit int) []string {
+func plainLines(text string, limit int) []string {
 	var lines []string
 	more := 0
 	for line := range strings.Lines(text) {
@@ -80,7 +83,7 @@ func firstLines(text string, limit int) []string {
 // codeBlock fences the start of text within a list item. The indent also keeps
 // GitLab's quick actions away from the start of a line.
 func codeBlock(text string, limit int) string {
-	body := strings.Join(firstLines(text, limit), "\n  ")
+	body := strings.Join(plainLines(text, limit), "\n  ")
 	if body == "" {
 		return ""
 	}

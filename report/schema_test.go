@@ -1,0 +1,102 @@
+package report_test
+
+import (
+	"io"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"pgregory.net/rapid"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/flaky"
+	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/report"
+)
+
+// closeObjects forbids unknown fields, which the published schema allows so
+// that later releases may add some.
+func closeObjects(node any) {
+	if object, ok := node.(map[string]any); ok {
+		for _, child := range object {
+			closeObjects(child)
+		}
+		if object["type"] == "object" {
+			object["additionalProperties"] = false
+		}
+	}
+}
+
+// strictSchema returns a function that validates a document of the given kind.
+func strictSchema(t *testing.T, kind string) func(string) error {
+	text, err := os.ReadFile("../docs/output.schema.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	doc, err := jsonschema.UnmarshalJSON(strings.NewReader(string(text)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	closeObjects(doc)
+	c := jsonschema.NewCompiler()
+	c.AssertFormat()
+	if err := c.AddResource("output.json", doc); err != nil {
+		t.Fatal(err)
+	}
+	whole, part := c.MustCompile("output.json"), c.MustCompile("output.json#/$defs/"+kind)
+	return func(text string) error {
+		value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+		if err != nil {
+			return err
+		}
+		if err := part.Validate(value); err != nil {
+			return err
+		}
+		return whole.Validate(value)
+	}
+}
+
+func TestDocumentsMatchTheSchema(t *testing.T) {
+	before, after := shop()
+	for _, run := range []*testdelta.Run{before, after} {
+		run.Commit, run.Branch, run.Env, run.Recorded = "c0ffee"+run.ID, "main", "linux", time.Unix(1_800_000_000, 0)
+	}
+	after.Results[1].Retries = []testdelta.Attempt{{Status: testdelta.Failed}}
+	windows := runOf("42", after.Results[:2]...)
+	windows.Env, windows.Partial = "windows", true
+	o := judge(t, against(after, before), against(windows))
+	o.Stale = []gate.Stale{{Entry: gate.Entry{Test: "shop *", Owner: "payments"}, Why: "expired"}}
+	o.Violations = append(o.Violations, gate.Violation{Rule: "maxFailures", Message: "too many", Warning: true})
+
+	samples := testdelta.PastOf(after, before).Tests[after.Results[0].ID].Samples
+	tally := flaky.Tally{ID: after.Results[0].ID, Env: "linux", Flakes: 1, Runs: 2, Rate: 0.5, Low: 0.1, High: 0.9, LastSeen: samples[0].Run, Message: "timeout"}
+	opt := report.Options{All: true}
+	for kind, doc := range map[string]string{
+		"outcome":     render(t, opt.JSON, o),
+		"show":        render(t, func(w io.Writer, r *testdelta.Run) error { return opt.RunJSON(w, r, windows) }, after),
+		"record":      render(t, func(w io.Writer, r *testdelta.Run) error { return opt.RecordedJSON(w, r, true) }, after),
+		"historyList": render(t, opt.HistoryJSON, []history.Summary{{Info: after.Info, Counts: after.Counts(), Problem: "shard 2 of 2 is missing"}}),
+		"historyTest": render(t, opt.TimelineJSON, []*history.Timeline{{ID: tally.ID, Env: "linux", Samples: samples}}),
+		"flaky":       render(t, opt.FlakyJSON, []flaky.Tally{tally}),
+	} {
+		validate := strictSchema(t, kind)
+		if err := validate(doc); err != nil {
+			t.Errorf("%s: %v\n%s", kind, err, doc)
+		}
+		if validate(`{"surprise":1,`+doc[1:]) == nil {
+			t.Errorf("%s: an unknown field was let through", kind)
+		}
+	}
+}
+
+func TestAnyOutcomeMatchesTheSchema(t *testing.T) {
+	validate := strictSchema(t, "outcome")
+	rapid.Check(t, func(t *rapid.T) {
+		if err := validate(render(t, report.JSON, judge(t, against(hostileRun(t), hostileRun(t))))); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
