@@ -1,0 +1,51 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/testdelta/testdelta"
+)
+
+const (
+	maxCharts      = 6
+	maxChartPoints = 500
+)
+
+// rateChart is the pass rate over time, in a box of 100 by 100.
+type rateChart struct {
+	Env, Points string
+	Runs, Floor int // Floor is the percentage at the bottom
+	First, Last string
+	Summary     string
+	LastY       float64
+}
+
+// plot adds a chart of the latest runs, which are given oldest first.
+func (p *webPage) plot(env string, runs []testdelta.Earlier) {
+	runs = slices.DeleteFunc(runs, func(r testdelta.Earlier) bool { return r.Counts.Ran() == 0 })
+	if runs = runs[max(len(runs)-maxChartPoints, 0):]; len(runs) < 2 {
+		return
+	}
+	if len(p.Charts) == maxCharts {
+		p.MoreCharts++
+		return
+	}
+	worst := slices.MinFunc(runs, func(a, b testdelta.Earlier) int { return cmp.Compare(a.Counts.PassRate(), b.Counts.PassRate()) })
+	first, last := runs[0], runs[len(runs)-1]
+	c := rateChart{
+		Env: env, Runs: len(runs), Floor: min(int(math.Floor(100*worst.Counts.PassRate())), 99),
+		First: cmp.Or(recordedAt(&first.Info), first.ID), Last: cmp.Or(recordedAt(&last.Info), "this run"),
+		Summary: "lowest " + passRate(worst.Counts) + ", latest " + passRate(last.Counts),
+	}
+	var points strings.Builder
+	for i, r := range runs {
+		c.LastY = math.Round(1000*(100-100*r.Counts.PassRate())/float64(100-c.Floor)) / 10
+		fmt.Fprintf(&points, "%.2f,%.1f ", 100*float64(i)/float64(len(runs)-1), c.LastY)
+	}
+	c.Points = points.String()
+	p.Charts = append(p.Charts, c)
+}

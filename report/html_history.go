@@ -1,0 +1,136 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/diff"
+	"github.com/testdelta/testdelta/flaky"
+	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/words"
+)
+
+// pageSamples is how many of a test's latest results TimelineHTML lists.
+const pageSamples = 100
+
+// FlakyHTML is [Options.FlakyConsole] as a page like that of [Options.HTML].
+func (opt Options) FlakyHTML(w io.Writer, tallies []flaky.Tally) error {
+	p := webPage{
+		Kind: "Flaky tests", Tone: "cold", Mark: "❄", Noun: "test", Title: words.Count(len(tallies), "flaky test"),
+		Lead:     "Each gauge shows how often a test flakes, within its 95% interval.",
+		Sections: []pageSection{{Name: "Flaky", Hint: "Worst first", Mark: "❄", Tone: "cold", Open: true, Total: len(tallies)}},
+	}
+	if len(tallies) == 0 {
+		p.Title, p.Lead = "The history shows no flaky tests", ""
+	}
+	scale := 0.01
+	for _, t := range tallies {
+		scale = max(scale, t.High)
+	}
+	share := func(rate float64) float64 { return math.Round(100*rate/scale) / 100 }
+	return p.write(w, rowsOf(tallies, func(t flaky.Tally) pageRow {
+		row := pageRow{
+			Status: "flaky", Env: t.Env, Suite: t.Suite, Name: t.Name, Message: t.Message,
+			Figure: fmt.Sprintf("%.1f%%", 100*t.Rate), Interval: []float64{share(t.Low), share(t.Rate), share(t.High)},
+			Remark: fmt.Sprintf("flaked in %d of %s (%.1f%% to %.1f%%)", t.Flakes, words.Count(t.Runs, "run"), 100*t.Low, 100*t.High),
+		}
+		if t.LastSeen != nil {
+			row.Remark += join(", ", "; last in run "+t.LastSeen.ID, recordedAt(&t.LastSeen.Info))
+		}
+		return row
+	}))
+}
+
+// HistoryHTML is [Options.HistoryConsole] as a page like that of [Options.HTML].
+func (opt Options) HistoryHTML(w io.Writer, runs []history.Summary) error {
+	p := webPage{
+		Kind: "History", Mark: "≡", Noun: "run", Title: "The history has no runs",
+		Sections: []pageSection{{Name: "Runs", Hint: "Newest first", Mark: "≡", Open: true, Total: len(runs)}},
+	}
+	if len(runs) > 0 {
+		last := runs[len(runs)-1]
+		p.Title = words.Count(len(runs), "run")
+		p.Lead = join(": ", "The latest is run "+join(" in ", last.ID, last.Env), tally(byStatus(last.Counts)))
+	}
+	byEnv := map[string][]testdelta.Earlier{}
+	for _, r := range runs {
+		if !r.Branched && !r.Dirty {
+			byEnv[r.Env] = append(byEnv[r.Env], testdelta.Earlier{Info: r.Info, Counts: r.Counts})
+		}
+	}
+	for _, env := range slices.Sorted(maps.Keys(byEnv)) {
+		p.plot(env, byEnv[env])
+	}
+	runs = slices.Clone(runs)
+	slices.Reverse(runs)
+	return p.write(w, rowsOf(runs, func(r history.Summary) pageRow {
+		row := pageRow{
+			Status: "passed", Env: r.Env, Name: "Run " + r.ID, Figure: passRate(r.Counts),
+			Suite:  join(" · ", recordedAt(&r.Info), r.Branch, words.Commit(r.Commit)),
+			Remark: join("; ", r.Problem, tally(byStatus(r.Counts))),
+		}
+		if r.Partial {
+			row.Name += " (partial)"
+		}
+		if r.Counts.Red() > 0 {
+			row.Status = "failed"
+		} else if r.Problem != "" || r.Counts.Ran() == 0 {
+			row.Status = "unknown"
+		}
+		return row
+	}))
+}
+
+// TimelineHTML is [Options.TimelineConsole] as a page like that of [Options.HTML].
+func (opt Options) TimelineHTML(w io.Writer, timelines []*history.Timeline) error {
+	p := webPage{
+		Kind: "Test history", Mark: "≡", Noun: "test", Title: "History of " + words.Count(len(timelines), "test"),
+		Lead:     "Open a test to see its results, newest first.",
+		Sections: []pageSection{{Name: "Tests", Hint: "Marked by their latest result", Mark: "≡", Open: true, Total: len(timelines)}},
+	}
+	if len(timelines) == 1 {
+		p.Title, p.Lead = title(timelines[0].ID, timelines[0].Env), breakLine(timelines[0])
+	}
+	return p.write(w, rowsOf(timelines, timelineRow))
+}
+
+func timelineRow(t *history.Timeline) pageRow {
+	// The latest sample stands as the present result.
+	latest := gate.Test{Env: t.Env, Reason: breakLine(t), Change: &diff.Change{Result: &testdelta.Result{ID: t.ID}}}
+	if len(t.Samples) > 0 {
+		s := t.Samples[0]
+		latest.Status, latest.Duration, latest.Record = s.Status, s.Duration, &testdelta.Record{Samples: t.Samples[1:]}
+		for _, f := range s.Failures {
+			latest.Retries = append(latest.Retries, testdelta.Attempt{Status: f.Status})
+		}
+	}
+	row := testRow(0, &latest)
+	row.Table = [][]string{{"Status", "Run", "Recorded", "About", "Took", "Message"}}
+	for _, s := range t.Samples[:min(len(t.Samples), pageSamples)] {
+		row.Table = append(row.Table, []string{
+			s.Status.String(), pageLine(s.Run.ID), recordedAt(&s.Run.Info), pageLine(join(" ", s.Run.Branch, words.Commit(s.Run.Commit))),
+			roughly(s.Duration), pageLine(failtext.Headline(lastMessage(s))),
+		})
+	}
+	if older := len(t.Samples) - pageSamples; older > 0 {
+		row.Table = append(row.Table, []string{"… and " + words.Count(older, "earlier run")})
+	}
+	return row
+}
+
+func rowsOf[T any](items []T, row func(T) pageRow) iter.Seq[pageRow] {
+	return func(yield func(pageRow) bool) {
+		for _, item := range items {
+			if !yield(row(item)) {
+				return
+			}
+		}
+	}
+}
