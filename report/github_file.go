@@ -34,7 +34,7 @@ func workspaceFile(r *testdelta.Result, workspace string) string {
 func locateFile(file, suite, workspace string) string {
 	for _, dir := range []string{".", workspace} {
 		path, err := filepath.Abs(filepath.Join(dir, goPackageDir(dir, file, suite), file))
-		if err != nil || !strings.HasPrefix(path, filepath.Join(workspace)+string(filepath.Separator)) {
+		if err != nil || !strings.HasPrefix(path, filepath.Clean(workspace)+string(filepath.Separator)) {
 			continue
 		}
 		if _, err := os.Stat(path); err == nil {
