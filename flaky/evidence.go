@@ -21,6 +21,8 @@ const (
 	// last as long, and at the latest after longestFlake runs.
 	rareStreak   = 0.002
 	longestFlake = 10
+	// leastAgain is the least chance granted to a flake of striking twice running.
+	leastAgain = 0.1
 )
 
 // Evidence is the default [Detector]. It excuses a failure whose signature has
@@ -177,6 +179,6 @@ func (w *weighing) patience() int {
 			repeated++
 		}
 	}
-	again := (float64(repeated) + 0.5) / float64(spells+5) // with few spells, near one in ten
+	again := max((float64(repeated)+0.5)/float64(spells+5), leastAgain)
 	return min(int(math.Ceil(math.Log(rareStreak)/math.Log(again))), longestFlake)
 }

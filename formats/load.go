@@ -37,6 +37,9 @@ type Loader struct {
 	// PassOver treats a file named by its own path as one found in a folder: if
 	// it is no report, it is passed over.
 	PassOver bool
+	// Progress, if set, is told from many goroutines how many bytes have been read.
+	// The total is -1 until the last call, in which it equals done.
+	Progress func(done, total int64)
 	// Stdin is what the path "-" reads. Nil means [os.Stdin].
 	Stdin io.Reader
 }
@@ -152,14 +155,14 @@ func list(paths []string) string {
 // one is finished, so the error is always that of the first bad file.
 func (l Loader) readAll(ctx context.Context, files []file, readers []reader) ([]report, error) {
 	var (
-		reports = make([]report, len(files))
-		errs    = make([]error, len(files))
-		next    atomic.Int64
-		workers sync.WaitGroup
+		reports    = make([]report, len(files))
+		errs       = make([]error, len(files))
+		next, read atomic.Int64
+		workers    sync.WaitGroup
 	)
 	for range min(runtime.GOMAXPROCS(0), len(files)) {
 		workers.Go(func() {
-			w := &worker{Loader: l, readers: readers}
+			w := &worker{Loader: l, readers: readers, bytes: &read}
 			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
 				if reports[i], errs[i] = w.load(ctx, files[i]); errs[i] != nil {
 					next.Store(int64(len(files)))
@@ -168,6 +171,9 @@ func (l Loader) readAll(ctx context.Context, files []file, readers []reader) ([]
 		})
 	}
 	workers.Wait()
+	if l.Progress != nil {
+		l.Progress(read.Load(), read.Load())
+	}
 	for i, err := range errs {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", files[i], err)

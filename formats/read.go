@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -31,6 +32,7 @@ type report struct {
 // worker reads one file after another with the same buffers.
 type worker struct {
 	Loader
+	bytes                  *atomic.Int64 // read by all workers
 	readers                []reader
 	raw, unzipped, decoded [headSize]byte
 }
@@ -51,7 +53,7 @@ func (w *worker) load(ctx context.Context, at file) (report, error) {
 }
 
 func (w *worker) read(ctx context.Context, at file, r io.Reader) (report, error) {
-	in := &source{ctx: ctx, r: r}
+	in := &source{ctx: ctx, r: r, worker: w}
 	in.hash.Reset()
 	head, text, err := w.decode(in)
 	if err != nil {
@@ -164,10 +166,11 @@ func jsonFault(head []byte) error {
 
 // source hashes the bytes of a file as they are read, until ctx ends.
 type source struct {
-	ctx  context.Context
-	r    io.Reader
-	hash xxhash.Digest
-	err  error // kept, so that the end of a file costs one system call
+	ctx    context.Context
+	r      io.Reader
+	worker *worker
+	hash   xxhash.Digest
+	err    error // kept, so that the end of a file costs one system call
 }
 
 func (s *source) Read(p []byte) (n int, err error) {
@@ -177,6 +180,9 @@ func (s *source) Read(p []byte) (n int, err error) {
 	if s.err == nil {
 		n, s.err = s.r.Read(p)
 		_, _ = s.hash.Write(p[:n]) // never fails
+		if w := s.worker; w.Progress != nil {
+			w.Progress(w.bytes.Add(int64(n)), -1)
+		}
 	}
 	return n, s.err
 }

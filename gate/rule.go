@@ -36,7 +36,8 @@ func Forbid(name, what string, filter Filter) Rule {
 		if len(at) == 0 {
 			return nil
 		}
-		return []Violation{{Message: words.Count(len(at), "test") + " " + what, Tests: at}}
+		own := Filter(func(t *Test) bool { return !t.Folded }).of(at) // a parent is not one more failure
+		return []Violation{{Message: words.Count(cmp.Or(len(own), len(at)), "test") + " " + what, Tests: at}}
 	}}
 }
 

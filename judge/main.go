@@ -41,5 +41,6 @@ func checkArguments(rules []gate.Rule) (*gate.Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer report.Options{}.Announce(os.Stderr, outcome)
 	return outcome, report.Console(os.Stdout, outcome)
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -15,8 +16,8 @@ import (
 // How much the console shows unless [Options.All] is set.
 const (
 	maxDetailed     = 20 // causes in full, in each section, and tests of each cause
-	maxBrief        = 10 // tests of one line, in each section
-	maxAside        = 5  // the same, where no test is red
+	maxBrief        = 10 // lines of a list
+	maxAside        = 5  // the same, for tests that do not block
 	maxMessageLines = 8
 	maxLineBytes    = 240
 )
@@ -27,7 +28,11 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 	p, s := opt.printer(w), sectionsOf(o)
 	current, baselines := runsOf(o)
 
-	p.line(headline(o))
+	verdict := green
+	if !o.Passed() {
+		verdict = red
+	}
+	p.styled(verdict.bold(), headline(o))
 	if tally := s.tally(); tally != "" {
 		p.line(tally)
 	}
@@ -35,27 +40,26 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 	p.rates(current, baselines)
 	p.line("")
 	for _, c := range o.Comparisons {
-		p.line(baselineLine(c, opt.BaselineName))
+		p.styled(dim, baselineLine(c, opt.BaselineName))
 	}
 
 	p.causes("Introduced", s.introduced)
 	p.causes("Unproven", s.unproven)
-	p.section("Fixed", s.fixed, maxBrief, p.brief("✓", nothing))
-	p.section("Inherited", s.inherited, maxBrief, p.brief("•", standing))
-	p.section("Flaky", s.flaky, maxBrief, p.brief("❄", standing))
-	p.section("Quarantined", s.quarantined, maxBrief, p.brief("•", standing))
-	p.section("Slower", s.slower, maxAside, p.brief("↑", timingChange))
-	p.section("Removed", s.removed, maxAside, p.brief("-", nothing))
-	if opt.All {
-		p.section("Faster", s.faster, maxAside, p.brief("↓", timingChange))
-		p.section("New", s.added, maxAside, p.brief("+", nothing))
-	}
 	for _, v := range s.violations {
 		p.violation(v)
 	}
+	p.section("Inherited", s.inherited, maxAside, p.brief(yellow, "•", standing))
+	p.section("Flaky", s.flaky, maxAside, p.brief(cyan, "❄", standing))
+	p.section("Quarantined", s.quarantined, maxAside, p.brief(yellow, "•", standing))
+	p.section("Fixed", s.fixed, maxAside, p.brief(green, "✓", nothing))
+	p.section("Slower", s.slower, maxAside, p.brief(normal, "↑", timingChange))
+	p.section("Removed", s.removed, maxAside, p.brief(normal, "-", nothing))
+	if opt.All {
+		p.section("Faster", s.faster, maxAside, p.brief(normal, "↓", timingChange))
+		p.section("New", s.added, maxAside, p.brief(normal, "+", nothing))
+	}
 	if len(o.Stale) > 0 {
-		p.line("")
-		p.linef("Quarantine entries to look at (%d)", len(o.Stale))
+		p.heading("Quarantine entries to look at", len(o.Stale))
 		list(p, o.Stale, maxBrief, func(s gate.Stale) { p.line("  ? " + p.clip(staleLine(s))) })
 	}
 	p.notes(current)
@@ -81,10 +85,14 @@ func (p printer) rates(current, baselines []*testdelta.Run) {
 	p.table("  ", 1, rows)
 }
 
+func (p printer) heading(text string, n int) {
+	p.line("")
+	p.styled(bold, fmt.Sprintf("%s (%d)", text, n))
+}
+
 func (p printer) section(heading string, tests []*gate.Test, limit int, show func(*gate.Test)) {
 	if len(tests) > 0 {
-		p.line("")
-		p.linef("%s (%d)", heading, len(tests))
+		p.heading(heading, len(tests))
 		list(p, tests, limit, show)
 	}
 }
@@ -105,8 +113,7 @@ func list[T any](p printer, items []T, limit int, show func(T)) {
 // causes prints failures in full, and those of one cause together.
 func (p printer) causes(heading string, tests []*gate.Test) {
 	if len(tests) > 0 {
-		p.line("")
-		p.linef("%s (%d)", heading, len(tests))
+		p.heading(heading, len(tests))
 		list(p, causesOf(tests), maxDetailed, p.cause)
 	}
 }
@@ -117,29 +124,35 @@ func (p printer) cause(tests []*gate.Test) {
 		p.detailed(first)
 		return
 	}
-	p.linef("  ✗ %d tests fail alike, the first with:", len(tests))
+	p.styled(red.bold(), fmt.Sprintf("  ✗ %d tests fail alike, the first with:", len(tests)))
 	p.message(first.Result)
 	same := !slices.ContainsFunc(tests, func(t *gate.Test) bool { return t.Reason != first.Reason })
 	if same {
-		p.line("    why: " + p.clip(first.Reason))
+		p.styled(dim, "    why: "+p.clip(first.Reason))
 	}
 	list(p, tests, maxDetailed, func(t *gate.Test) {
-		line := join(" at ", p.clip(title(t.ID, t.Env)), p.clip(location(t.Result)))
+		p.styled(red, "    ✗ "+join(" at ", p.clip(title(t.ID, t.Env)), p.clip(location(t.Result))))
+		why := strip(t)
 		if !same {
-			line = join(": ", line, p.clip(t.Reason))
+			why = join("  ", why, p.clip(t.Reason))
 		}
-		p.line("    ✗ " + line)
+		if why != "" {
+			p.styled(dim, "      "+why)
+		}
 	})
 }
 
 func (p printer) detailed(t *gate.Test) {
 	p.failure(t.Result, t.Env)
-	p.line("    why: " + p.clip(t.Reason))
+	p.styled(dim, "    why: "+p.clip(t.Reason))
+	if recent := strip(t); recent != "" {
+		p.styled(dim, "    "+recent)
+	}
 }
 
 // failure prints a red result with its message and location.
 func (p printer) failure(r *testdelta.Result, env string) {
-	p.line("  ✗ " + p.clip(title(r.ID, env)))
+	p.styled(red.bold(), "  ✗ "+p.clip(title(r.ID, env)))
 	p.message(r)
 	if at := location(r); at != "" {
 		p.line("    at " + p.clip(at))
@@ -166,9 +179,9 @@ func (p printer) message(r *testdelta.Result) {
 }
 
 // brief returns a function that prints a test on one line.
-func (p printer) brief(mark string, remark func(*gate.Test) string) func(*gate.Test) {
+func (p printer) brief(s style, mark string, remark func(*gate.Test) string) func(*gate.Test) {
 	return func(t *gate.Test) {
-		p.line("  " + mark + " " + join(": ", p.clip(title(t.ID, t.Env)), p.clip(remark(t))))
+		p.styled(s, "  "+mark+" "+join(": ", p.clip(title(t.ID, t.Env)), p.clip(remark(t))))
 	}
 }
 
@@ -182,13 +195,13 @@ func standing(t *gate.Test) string {
 }
 
 func (p printer) violation(v gate.Violation) {
-	kind := "Broken rule"
+	kind, color := "Broken rule", red
 	if v.Warning {
-		kind = "Warning from"
+		kind, color = "Warning from", yellow
 	}
 	p.line("")
-	p.linef("%s %s: %s", kind, v.Rule, v.Message)
-	list(p, v.Tests, maxBrief, p.brief("!", func(t *gate.Test) string {
+	p.styled(color.bold(), kind+" "+v.Rule+": "+v.Message)
+	list(p, v.Tests, maxBrief, p.brief(normal, "!", func(t *gate.Test) string {
 		if t.Percent() > 0 && !t.Status.Red() {
 			return timingChange(t)
 		}

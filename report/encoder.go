@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -85,7 +86,12 @@ func (e *encoder) close(bracket byte) {
 
 func (e *encoder) string(key, s string) {
 	e.next(key)
+	start := len(e.buf)
 	e.buf, _ = jsontext.AppendQuote(e.buf, s) // the error only says that invalid UTF-8 was replaced
+	// In a CI log, "##[" and its like are commands wherever they stand.
+	if strings.Contains(s, "##") {
+		e.buf = append(e.buf[:start], strings.ReplaceAll(string(e.buf[start:]), "##", `#\u0023`)...)
+	}
 }
 
 func (e *encoder) int(key string, n int) {

@@ -81,3 +81,30 @@ func staleLine(s gate.Stale) string {
 	}
 	return s.Test + ": " + why
 }
+
+// stripLength is how many results a strip shows, the present one included.
+const stripLength = 30
+
+// strip draws a test's recent results, oldest first and the present one last:
+// · passed, ✗ red, ~ passed on a retry, and - skipped. It is empty without a history.
+func strip(t *gate.Test) string {
+	if t.Record == nil || len(t.Record.Samples) < 2 {
+		return ""
+	}
+	var now testdelta.Sample
+	now.Add(t.Result)
+	var b strings.Builder
+	for _, s := range slices.Backward(append([]testdelta.Sample{now}, t.Record.Samples[:min(len(t.Record.Samples), stripLength-1)]...)) {
+		switch {
+		case s.Status.Red():
+			b.WriteString("✗")
+		case s.Status != testdelta.Passed:
+			b.WriteString("-")
+		case len(s.Failures) > 0:
+			b.WriteString("~")
+		default:
+			b.WriteString("·")
+		}
+	}
+	return b.String()
+}

@@ -42,16 +42,21 @@ func plain(s string) string {
 // printer writes console text. Whole lines pass through plain, so that no two
 // harmless pieces can add up to a command.
 type printer struct {
-	out *bufio.Writer // keeps the first error for flush
-	all bool
+	out        *bufio.Writer // keeps the first error for flush
+	all, color bool
 }
 
 func (opt Options) printer(w io.Writer) printer {
-	return printer{bufio.NewWriterSize(w, bufferSize), opt.All}
+	return printer{bufio.NewWriterSize(w, bufferSize), opt.All, showsColor(w)}
 }
 
-func (p printer) line(text string) {
-	_, _ = p.out.WriteString(plain(text))
+func (p printer) line(text string) { p.styled(normal, text) }
+
+func (p printer) styled(s style, text string) {
+	if text = plain(text); p.color && s != normal {
+		text = "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+	}
+	_, _ = p.out.WriteString(text)
 	_ = p.out.WriteByte('\n')
 }
 

@@ -39,6 +39,7 @@ func sectionsOf(o *gate.Outcome) sections {
 	}
 	for _, t := range sortedTests(noteworthy(o.Tests)) {
 		switch section := byVerdict[t.Verdict]; {
+		case t.Folded: // its subtests stand for it
 		case section != nil:
 			*section = append(*section, t)
 		case t.Transition == diff.Fixed && t.Was.Red():

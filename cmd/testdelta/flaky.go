@@ -22,6 +22,7 @@ func flakyCommand() *cobra.Command {
 	out.register(cmd,
 		format[[]flaky.Tally]{"console", report.Options.FlakyConsole},
 		format[[]flaky.Tally]{"json", report.Options.FlakyJSON},
+		format[[]flaky.Tally]{"html", report.Options.FlakyHTML},
 	)
 	return onHistory(cmd, func(h *history.History, _ []string) error {
 		lines, err := h.Troubled(cmd.Context())

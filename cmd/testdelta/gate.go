@@ -20,7 +20,7 @@ func gateCommand() *cobra.Command {
 introduced a failure, has one with nothing to compare it with, or lost tests.
 Failures that it inherited are shown, and do not block.`,
 		Example: `  testdelta gate 'reports/**/*.xml' --record
-  testdelta gate change.xml --baseline main.xml
+  testdelta gate change.xml --baseline main.xml -o html=report.html -o junit=verdicts.xml
   pytest --junitxml=out.xml; testdelta gate out.xml --exit-code $?`,
 		Args: needs("at least one REPORT", cobra.MinimumNArgs(1)),
 	}

@@ -48,6 +48,7 @@ func historyListCommand() *cobra.Command {
 	out.register(cmd,
 		format[[]history.Summary]{"console", report.Options.HistoryConsole},
 		format[[]history.Summary]{"json", report.Options.HistoryJSON},
+		format[[]history.Summary]{"html", report.Options.HistoryHTML},
 	)
 	return onHistory(cmd, func(h *history.History, _ []string) error {
 		runs, err := h.Runs(cmd.Context())
@@ -73,6 +74,7 @@ test's name, or its suite, a space and its name; * stands for any characters.`,
 	out.register(cmd,
 		format[[]*history.Timeline]{"console", report.Options.TimelineConsole},
 		format[[]*history.Timeline]{"json", report.Options.TimelineJSON},
+		format[[]*history.Timeline]{"html", report.Options.TimelineHTML},
 	)
 	return onHistory(cmd, func(h *history.History, args []string) error {
 		lines, err := h.Timelines(cmd.Context(), args[0])

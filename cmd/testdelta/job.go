@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"github.com/testdelta/testdelta/gate/config"
@@ -23,6 +24,7 @@ func (j *job) runs(cmd *cobra.Command, run func(ctx context.Context, args []stri
 			return err
 		}
 		j.Loader.Stdin = cmd.InOrStdin()
+		j.Loader.Progress = newProgress(cmd.ErrOrStderr(), "Reading", progressbar.OptionShowBytes(true)).show
 		defer j.Close()
 		return run(cmd.Context(), args)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,72 +22,104 @@ type format[T any] struct {
 	write func(report.Options, io.Writer, T) error
 }
 
-// output is the flags that say how and where a command writes its T. It is
-// also the value of --output, so that a wrong name stops the command before it starts.
+// target is a format and its file, which is empty for standard output.
+type target[T any] struct {
+	format[T]
+	file string
+}
+
+// output is the flags that say how and where a command writes its T.
 type output[T any] struct {
 	report.Options
-	formats []format[T]
-	chosen  int
-	file    string
+	targets []target[T]
 }
 
-// register adds the flags. The first format is the default.
+// register adds the flags, and settles the targets before the command starts.
+// The first format is the default.
 func (out *output[T]) register(cmd *cobra.Command, formats ...format[T]) {
-	out.formats = formats
+	var names []string
+	for _, f := range formats {
+		names = append(names, f.name)
+	}
+	choices := strings.Join(names, ", ")
 	flags := cmd.Flags()
-	flags.VarP(out, "output", "o", "one of "+out.names())
-	flags.StringVar(&out.file, "output-file", "", "write to this `file` instead of standard output")
+	flags.FuncP("output", "o", "`format`: one of "+choices+"; repeat it as FORMAT=FILE for more than one", func(text string) error {
+		name, file, toFile := strings.Cut(text, "=")
+		i := slices.Index(names, strings.ToLower(name))
+		if i < 0 || toFile && file == "" {
+			return fmt.Errorf("use one of %s, alone or as FORMAT=FILE", choices)
+		}
+		out.targets = append(out.targets, target[T]{formats[i], file})
+		return nil
+	})
+	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	file := flags.String("output-file", "", "write to this `file` instead of standard output")
 	flags.BoolVar(&out.All, "all", false, "leave nothing out")
+	cmd.PreRunE = func(*cobra.Command, []string) error { return out.settle(formats[0], *file) }
 }
 
-func (out *output[T]) names() string {
-	names := make([]string, len(out.formats))
-	for i, f := range out.formats {
-		names[i] = f.name
+// settle gives standard output, or the file in its place, the default format unless another has it.
+func (out *output[T]) settle(standard format[T], file string) error {
+	if !slices.ContainsFunc(out.targets, func(t target[T]) bool { return t.file == "" || t.file == "-" }) {
+		out.targets = append(out.targets, target[T]{format: standard})
 	}
-	return strings.Join(names, ", ")
-}
-
-func (out *output[T]) Type() string   { return "format" }
-func (out *output[T]) String() string { return out.formats[out.chosen].name }
-
-func (out *output[T]) Set(name string) error {
-	i := slices.IndexFunc(out.formats, func(f format[T]) bool { return strings.EqualFold(f.name, name) })
-	if i < 0 {
-		return fmt.Errorf("use one of %s", out.names())
+	taken := map[string]bool{}
+	for i := range out.targets {
+		t := &out.targets[i]
+		if t.file = filepath.Clean(cmp.Or(t.file, file, "-")); t.file == "-" {
+			t.file = ""
+		}
+		if taken[t.file] {
+			return fmt.Errorf("two outputs go to %s: give each its own, as in -o %s=FILE", cmp.Or(t.file, "standard output"), t.name)
+		}
+		taken[t.file] = true
 	}
-	out.chosen = i
 	return nil
 }
 
-func (out *output[T]) files() []string {
-	if out.file == "" {
-		return nil
+func (out *output[T]) files() (files []string) {
+	for _, t := range out.targets {
+		if t.file != "" {
+			files = append(files, t.file)
+		}
 	}
-	return []string{out.file}
+	return files
 }
 
 func (out *output[T]) write(cmd *cobra.Command, value T) error {
-	return out.stream(cmd, func(w io.Writer) error { return out.writeTo(w, value) })
+	return out.open(cmd, func(writers []io.Writer) error { return out.writeTo(writers, value) })
 }
 
-func (out *output[T]) writeTo(w io.Writer, value T) error {
-	return out.formats[out.chosen].write(out.Options, w, value)
+// writeTo writes to every target, even if one fails.
+func (out *output[T]) writeTo(writers []io.Writer, value T) (err error) {
+	for i, t := range out.targets {
+		err = errors.Join(err, t.write(out.Options, writers[i], value))
+	}
+	return err
 }
 
-// stream calls write with standard output or the file.
-func (out *output[T]) stream(cmd *cobra.Command, write func(io.Writer) error) error {
-	if out.file == "" || out.file == "-" {
-		return write(cmd.OutOrStdout())
+// open calls write with a writer for each target.
+func (out *output[T]) open(cmd *cobra.Command, write func([]io.Writer) error) (err error) {
+	writers := make([]io.Writer, len(out.targets))
+	for i, t := range out.targets {
+		if writers[i] = cmd.OutOrStdout(); t.file == "" {
+			continue
+		}
+		file, createErr := create(t.file)
+		if createErr != nil {
+			return fmt.Errorf("output: %w", createErr)
+		}
+		defer func() { err = errors.Join(err, file.Close()) }()
+		writers[i] = file
 	}
-	if err := os.MkdirAll(filepath.Dir(out.file), 0o777); err != nil {
-		return fmt.Errorf("--output-file: %w", err)
+	return write(writers)
+}
+
+func create(path string) (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
 	}
-	file, err := os.Create(out.file)
-	if err != nil {
-		return fmt.Errorf("--output-file: %w", err)
-	}
-	return errors.Join(write(file), file.Close())
+	return os.Create(path)
 }
 
 // verdictOutput is the output of the commands that judge.
@@ -96,6 +129,9 @@ func (out *verdictOutput) register(cmd *cobra.Command) {
 	out.output.register(cmd,
 		format[*gate.Outcome]{"console", report.Options.Console},
 		format[*gate.Outcome]{"json", report.Options.JSON},
+		format[*gate.Outcome]{"markdown", report.Options.Markdown},
+		format[*gate.Outcome]{"html", report.Options.HTML},
+		format[*gate.Outcome]{"junit", report.Options.JUnit},
 		format[*gate.Outcome]{"hitspec", report.Options.Hitspec},
 	)
 }
@@ -105,6 +141,7 @@ func (out *verdictOutput) conclude(cmd *cobra.Command, o *gate.Outcome) error {
 	if err := out.write(cmd, o); err != nil {
 		return err
 	}
+	out.Announce(cmd.ErrOrStderr(), o)
 	if !o.Passed() {
 		return errBlocked
 	}

@@ -3,11 +3,8 @@ package main
 import (
 	"context"
 	"io"
-	"os"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/report"
@@ -36,33 +33,26 @@ status. JSON is one document a line, with the summary on standard error.`,
 	)
 	return j.runs(cmd, func(ctx context.Context, args []string) error {
 		out.OneLine = true
-		return out.stream(cmd, func(w io.Writer) error {
+		return out.open(cmd, func(writers []io.Writer) error {
 			var sum report.Replay
-			bar := progress(cmd.ErrOrStderr(), 1)
+			bar := newProgress(cmd.ErrOrStderr(), "Replaying")
+			j.Loader.Progress = nil
 			err := j.Replay(ctx, args[0], func(o *gate.Outcome, done, total int) error {
 				sum.Add(o)
-				_ = bar.Clear() // a bar that cannot be drawn harms nothing
-				err := out.writeTo(w, o)
-				bar.ChangeMax(total)
-				_ = bar.Set(done)
-				return err
+				bar.clear()
+				defer bar.show(int64(done), int64(total))
+				return out.writeTo(writers, o)
 			})
-			if _ = bar.Clear(); err != nil {
+			if bar.clear(); err != nil {
 				return err
 			}
-			if out.String() == "json" {
-				w = cmd.ErrOrStderr()
+			summary := cmd.ErrOrStderr()
+			for i, t := range out.targets {
+				if t.name == "console" {
+					summary = writers[i]
+				}
 			}
-			return out.ReplayConsole(w, sum)
+			return out.ReplayConsole(summary, sum)
 		})
 	})
-}
-
-// progress returns a bar that shows only on a terminal.
-func progress(w io.Writer, steps int) *progressbar.ProgressBar {
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		w = io.Discard
-	}
-	return progressbar.NewOptions(max(steps, 1), progressbar.OptionSetWriter(w), progressbar.OptionSetVisibility(w != io.Discard),
-		progressbar.OptionSetDescription("Replaying"), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
 }
