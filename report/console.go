@@ -48,15 +48,15 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 	for _, v := range s.violations {
 		p.violation(v)
 	}
-	p.section("Inherited", s.inherited, maxAside, p.brief(yellow, "•", standing))
-	p.section("Flaky", s.flaky, maxAside, p.brief(cyan, "❄", standing))
-	p.section("Quarantined", s.quarantined, maxAside, p.brief(yellow, "•", standing))
-	p.section("Fixed", s.fixed, maxAside, p.brief(green, "✓", nothing))
-	p.section("Slower", s.slower, maxAside, p.brief(normal, "↑", timingChange))
-	p.section("Removed", s.removed, maxAside, p.brief(normal, "-", nothing))
+	p.section("Inherited", s.inherited, p.brief(yellow, "•", standing))
+	p.section("Flaky", s.flaky, p.brief(cyan, "❄", standing))
+	p.section("Quarantined", s.quarantined, p.brief(yellow, "•", standing))
+	p.section("Fixed", s.fixed, p.brief(green, "✓", nothing))
+	p.section("Slower", s.slower, p.brief(normal, "↑", timingChange))
+	p.section("Removed", s.removed, p.brief(normal, "-", nothing))
 	if opt.All {
-		p.section("Faster", s.faster, maxAside, p.brief(normal, "↓", timingChange))
-		p.section("New", s.added, maxAside, p.brief(normal, "+", nothing))
+		p.section("Faster", s.faster, p.brief(normal, "↓", timingChange))
+		p.section("New", s.added, p.brief(normal, "+", nothing))
 	}
 	if len(o.Stale) > 0 {
 		p.heading("Quarantine entries to look at", len(o.Stale))
@@ -90,10 +90,10 @@ func (p printer) heading(text string, n int) {
 	p.styled(bold, fmt.Sprintf("%s (%d)", text, n))
 }
 
-func (p printer) section(heading string, tests []*gate.Test, limit int, show func(*gate.Test)) {
+func (p printer) section(heading string, tests []*gate.Test, show func(*gate.Test)) {
 	if len(tests) > 0 {
 		p.heading(heading, len(tests))
-		list(p, tests, limit, show)
+		list(p, tests, maxAside, show)
 	}
 }
 
@@ -181,7 +181,7 @@ func (p printer) message(r *testdelta.Result) {
 // brief returns a function that prints a test on one line.
 func (p printer) brief(s style, mark string, remark func(*gate.Test) string) func(*gate.Test) {
 	return func(t *gate.Test) {
-		p.styled(s, "  "+mark+" "+join(": ", p.clip(title(t.ID, t.Env)), p.clip(remark(t))))
+		p.marked(s, "  "+mark, " "+join(": ", p.clip(title(t.ID, t.Env)), p.clip(remark(t))))
 	}
 }
 

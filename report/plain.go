@@ -52,9 +52,16 @@ func (opt Options) printer(w io.Writer) printer {
 
 func (p printer) line(text string) { p.styled(normal, text) }
 
-func (p printer) styled(s style, text string) {
-	if text = plain(text); p.color && s != normal {
-		text = "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+func (p printer) styled(s style, text string) { p.marked(s, text, "") }
+
+// marked prints a line of which only the start has a style.
+func (p printer) marked(s style, start, rest string) {
+	text := plain(start + rest)
+	if end := len(text); p.color && s != normal {
+		if rest != "" {
+			end = min(len(start), end)
+		}
+		text = "\x1b[" + string(s) + "m" + text[:end] + "\x1b[0m" + text[end:]
 	}
 	_, _ = p.out.WriteString(text)
 	_ = p.out.WriteByte('\n')

@@ -131,7 +131,7 @@ func many(n int, status testdelta.Status) *testdelta.Run {
 
 func TestLongListsAreCapped(t *testing.T) {
 	o := judge(t, against(many(2000, testdelta.Failed), many(2000, testdelta.Failed)))
-	if short := render(t, report.Console, o); strings.Count(short, "\n") > 30 || !strings.Contains(short, "1990 more") {
+	if short := render(t, report.Console, o); strings.Count(short, "\n") > 30 || !strings.Contains(short, "1995 more") {
 		t.Errorf("want a short report that says what it left out, got:\n%s", short)
 	}
 	if got := strings.Count(render(t, report.Options{All: true}.Console, o), "•"); got != 2000 {
