@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/diff"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/internal/words"
 )
@@ -72,7 +73,7 @@ func (opt Options) HTML(w io.Writer, o *gate.Outcome) error {
 	add(pageSection{Name: "New", Hint: "First seen here", Mark: "+"}, s.added)
 	add(pageSection{Name: "Faster", Hint: "Than usual", Mark: "↓"}, s.faster)
 	add(remarkSection("Notes", "i", "", notesOf(current)), nil)
-	add(pageSection{Name: "Other tests", Hint: "Nothing to report", Mark: "="}, unlisted(o.Tests, lists))
+	add(pageSection{Name: "Other tests", Hint: "In no section above", Mark: "="}, unlisted(o.Tests, lists))
 	p.Sections[0].Card = true
 
 	return p.write(w, func(yield func(pageRow) bool) {
@@ -150,9 +151,12 @@ func testRow(section int, t *gate.Test) pageRow {
 	if t.Duration > 0 {
 		row.Figure = roughly(t.Duration)
 	}
-	if t.Folded {
+	switch {
+	case t.Folded:
 		row.Remark = "fails through its subtests"
-	} else if row.Remark == "" && t.Timing != "" {
+	case t.Transition == diff.Removed:
+		row.Remark = t.Status.String() + " in the last full run, and missing now"
+	case row.Remark == "" && t.Timing != "":
 		row.Remark = timingChange(t)
 	}
 	if t.Record != nil {

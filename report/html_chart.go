@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/testdelta/testdelta"
 )
@@ -38,7 +39,7 @@ func (p *webPage) plot(env string, runs []testdelta.Earlier) {
 	first, last := runs[0], runs[len(runs)-1]
 	c := rateChart{
 		Env: env, Runs: len(runs), Floor: min(int(math.Floor(100*worst.Counts.PassRate())), 99),
-		First: cmp.Or(recordedAt(&first.Info), first.ID), Last: cmp.Or(recordedAt(&last.Info), "this run"),
+		First: axisLabel(&first.Info), Last: axisLabel(&last.Info),
 		Summary: "lowest " + passRate(worst.Counts) + ", latest " + passRate(last.Counts),
 	}
 	var points strings.Builder
@@ -48,4 +49,12 @@ func (p *webPage) plot(env string, runs []testdelta.Earlier) {
 	}
 	c.Points = points.String()
 	p.Charts = append(p.Charts, c)
+}
+
+// axisLabel dates a run by its commit, as a history orders runs.
+func axisLabel(run *testdelta.Info) string {
+	if at := cmp.Or(run.Committed, run.Recorded); !at.IsZero() {
+		return at.UTC().Format(time.DateOnly)
+	}
+	return run.ID
 }

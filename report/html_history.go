@@ -96,7 +96,7 @@ func (opt Options) TimelineHTML(w io.Writer, timelines []*history.Timeline) erro
 		Sections: []pageSection{{Name: "Tests", Hint: "Marked by their latest result", Mark: "≡", Open: true, Total: len(timelines)}},
 	}
 	if len(timelines) == 1 {
-		p.Title, p.Lead = title(timelines[0].ID, timelines[0].Env), breakLine(timelines[0])
+		p.Title, p.Lead = timelines[0].Name, breakLine(timelines[0])
 	}
 	return p.write(w, rowsOf(timelines, timelineRow))
 }

@@ -44,11 +44,13 @@ function gauge([low, rate, high]) {
 }
 
 const trend = row => [row.h && strip(row.h), row.d && spark(row.d, row.w), row.i && gauge(row.i)].filter(Boolean);
-const statusOf = status => make("span", /^\w+$/.test(status) ? "status " + status : "dim", status);
+const statusOf = status => make("span", "status " + status, status);
 
 function table([heads, ...lines]) {
   return make("table", "", make("tr", "", ...heads.map(head => make("th", "", head))),
-    ...lines.map(([status, ...cells]) => make("tr", "", ...[statusOf(status), ...cells].map(cell => make("td", "", cell)))));
+    ...lines.map(([status, ...cells]) => make("tr", "", ...(cells.length
+      ? [statusOf(status), ...cells].map(cell => make("td", "", cell))
+      : [Object.assign(make("td", "dim", status), {colSpan: heads.length})]))));
 }
 
 function drawRow(row) {

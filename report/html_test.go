@@ -1,0 +1,78 @@
+package report_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/internal/workload"
+	"github.com/testdelta/testdelta/report"
+)
+
+// noisyOutcome has n standing failures whose text does not compress, and one
+// introduced failure, which sorts last.
+func noisyOutcome(t failer, n int) *gate.Outcome {
+	random := rand.New(rand.NewPCG(1, 2))
+	noise := func() string { return fmt.Sprintf("%x %x", random.Uint64(), random.Uint64()) }
+	before, after := runOf("1", result("zz", testdelta.Passed, 1, "")), runOf("2", result("zz", testdelta.Failed, 1, "mine"))
+	for range n {
+		r := result(noise(), testdelta.Failed, 1, noise())
+		r.Trace = noise()
+		before.Results, after.Results = append(before.Results, r), append(after.Results, r)
+	}
+	return judge(t, against(after, before))
+}
+
+func largeOutcome(t failer, n int) *gate.Outcome {
+	suite := workload.NewSuite(n)
+	oldest, older := suite.Next(), suite.Next()
+	return judge(t, against(suite.Next(), older, oldest))
+}
+
+func TestPageOf100000TestsFitsIn5MB(t *testing.T) {
+	noisy := noisyOutcome(t, 100_000)
+	for name, c := range map[string]struct {
+		outcome *gate.Outcome
+		whole   bool
+	}{
+		"few fail":      {largeOutcome(t, 100_000), true},
+		"all inherited": {noisy, false},
+		"all block":     {judge(t, against(noisy.Comparisons[0].Run, runOf("0", result("zz", testdelta.Passed, 1, "")))), false},
+	} {
+		page := render(t, report.HTML, c.outcome)
+		if len(page) >= 5_000_000 {
+			t.Errorf("%s: the page has %d bytes", name, len(page))
+		}
+		if whole := !strings.Contains(page, "Left out to keep this file small"); whole != c.whole {
+			t.Errorf("%s: whole = %v, want %v", name, whole, c.whole)
+		}
+	}
+}
+
+func TestPageBoundsLongText(t *testing.T) {
+	long := strings.Repeat(`"`, 10_000)
+	run := runOf(long)
+	for i := range 300 {
+		r := result(fmt.Sprint(i, long), testdelta.Failed, 1, strings.Repeat("x", i%30)+" is "+long)
+		r.Suite, r.File, r.Trace = long, long, long
+		run.Results, run.Notes = append(run.Results, r), append(run.Notes, r.Name)
+	}
+	if page := render(t, report.HTML, judge(t, against(run))); len(page) >= 5_000_000 {
+		t.Errorf("the page has %d bytes", len(page))
+	}
+}
+
+func BenchmarkHTML(b *testing.B) {
+	for _, n := range []int{100_000, 1_000_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			o, size := largeOutcome(b, n), 0
+			for b.Loop() {
+				size = len(render(b, report.HTML, o))
+			}
+			b.ReportMetric(float64(size), "page-bytes")
+		})
+	}
+}
