@@ -91,7 +91,10 @@ func (b *browserTab) open(page string) {
 
 func (b *browserTab) await(selector string) {
 	b.t.Helper()
-	b.must(chromedp.Do(b.ctx, chromedp.WaitReady(selector)))
+	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](fmt.Sprintf(
+		"new Promise(function look(done) { document.querySelector(%q) ? done(true) : setTimeout(look, 10, done) })", selector),
+		chromedp.EvalAwaitPromise))
+	b.must(err)
 }
 
 func (b *browserTab) press(keys string) { b.must(chromedp.Do(b.ctx, chromedp.KeyEvent(keys))) }
@@ -237,4 +240,21 @@ func TestFullPageKeepsBlockingFailuresAndDrawsOnDemand(t *testing.T) {
 	}
 	b.search("mine")
 	b.wantVisible(rowNames, "zz")
+}
+
+func TestPageDrawsHistory(t *testing.T) {
+	run := func(status testdelta.Status, ms float64) *testdelta.Run {
+		return runOf("", result("checkout", status, ms, ""), result("steady", testdelta.Passed, 1, ""))
+	}
+	b := newBrowserTab(t)
+	b.open(render(t, report.HTML, judge(t, against(run(testdelta.Failed, 30), run(testdelta.Passed, 20), run(testdelta.Passed, 10)))))
+	for expression, want := range map[string]string{
+		"[...document.querySelectorAll('.cause .strip i')].map(i => i.className)": ",,red",
+		"document.querySelector('.cause .spark').textContent":                     "Took 10ms to 30ms",
+		"document.querySelector('.plot polyline').getAttribute('points')":         "0.00,0.0 50.00,0.0 100.00,100.0 ",
+	} {
+		if got := b.eval(expression); got != want {
+			t.Errorf("%s = %q, want %q", expression, got, want)
+		}
+	}
 }
