@@ -68,6 +68,7 @@ func (g Gate) CheckAll(environments ...Comparison) (*Outcome, error) {
 		o.Tests = append(o.Tests, tests...)
 		o.Removed = append(o.Removed, testsOf(delta.Removed, c.Run.Env)...)
 	}
+	unfoldParents(o.Tests)
 	o.Stale = quarantine(o, g.Quarantine)
 	foldParents(o.Tests)
 	o.Violations = All(rules...).Check(o)

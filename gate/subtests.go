@@ -10,11 +10,10 @@ import (
 // they have no message, and a red result is named after them and a slash. Such
 // a parent must not block for subtests that do not.
 func foldParents(tests []*Test) {
-	type key struct{ env, suite, name string }
-	silent := map[key][]*Test{}
+	silent := map[testKey][]*Test{}
 	for _, t := range tests {
 		if t.Status == testdelta.Failed && t.Message == "" && !t.Ownerless {
-			k := key{t.Env, t.Suite, t.Name}
+			k := testKey{t.Env, t.Suite, t.Name}
 			silent[k] = append(silent[k], t)
 		}
 	}
@@ -24,7 +23,7 @@ func foldParents(tests []*Test) {
 	red := Filter(func(t *Test) bool { return t.Status.Red() && strings.Contains(t.Name, "/") }).of(tests)
 	eachParent := func(t *Test, visit func(*Test)) {
 		for at := strings.LastIndexByte(t.Name, '/'); at > 0; at = strings.LastIndexByte(t.Name[:at], '/') {
-			if parents := silent[key{t.Env, t.Suite, t.Name[:at]}]; len(parents) == 1 {
+			if parents := silent[testKey{t.Env, t.Suite, t.Name[:at]}]; len(parents) == 1 {
 				visit(parents[0])
 			}
 		}
@@ -47,5 +46,28 @@ func foldParents(tests []*Test) {
 		}
 	}
 }
+
+// unfoldParents finds the parents that failed only through their subtests in the
+// baseline, and now have a failure of their own.
+func unfoldParents(tests []*Test) {
+	spoke := map[testKey]*Test{}
+	for _, t := range tests {
+		if t.Changed && t.Prior.Message == "" {
+			spoke[testKey{t.Env, t.Suite, t.Name}] = t
+		}
+	}
+	if len(spoke) == 0 {
+		return
+	}
+	for _, t := range tests {
+		if at := strings.LastIndexByte(t.Name, '/'); at > 0 && t.Was.Red() {
+			if parent := spoke[testKey{t.Env, t.Suite, t.Name[:at]}]; parent != nil {
+				*parent = Test{Change: parent.Change, Env: parent.Env, Verdict: Introduced, Reason: "in the baseline, only its subtests failed"}
+			}
+		}
+	}
+}
+
+type testKey struct{ env, suite, name string }
 
 func (t *Test) atFault() bool { return t.Verdict == Introduced || t.Verdict == Unproven }

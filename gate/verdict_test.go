@@ -57,6 +57,7 @@ func TestVerdicts(t *testing.T) {
 		{"a/x failed: m | a failed, a/x failed: m", gate.Inherited, "through its subtests"},
 		{"a/x failed: m | a failed, a/x failed: m, a/y/z failed: n", gate.Introduced, "new"},
 		{"a/x failed: m | a failed: own, a/x failed: m", gate.Introduced, "new"},
+		{"a failed, a/x failed: m | a failed: own, a/x failed: m", gate.Introduced, "only its subtests"},
 		{"a! broken | a! broken", gate.Unproven, "no text"},
 		{"a! broken: x.go:3: no y | a! broken: x.go:9: no y", gate.Inherited, "r0"},
 		{"a! broken: x.go:3: no y1 | a! broken: x.go:3: no y2", gate.Introduced, "no y2"},

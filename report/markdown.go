@@ -46,7 +46,7 @@ func (opt Options) markdown(o *gate.Outcome, room int) string {
 	bases.heading = ""
 	introduced, unproven := mdFailures("Introduced", s.introduced), mdFailures("Unproven", s.unproven)
 	rules := &mdList{
-		heading: mdHeading("Broken rules", len(s.violations)), total: len(s.violations),
+		heading: mdHeading("Rules", len(s.violations)), total: len(s.violations),
 		item: func(i int, d mdDetail) string { return mdViolation(s.violations[i], d) },
 	}
 	briefs := []*mdList{

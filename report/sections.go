@@ -58,7 +58,7 @@ func sectionsOf(o *gate.Outcome) sections {
 		})
 	}
 	for _, v := range o.Violations {
-		if v.Rule != "noIntroduced" && v.Rule != "noUnproven" {
+		if v.Warning || v.Rule != "noIntroduced" && v.Rule != "noUnproven" {
 			v.Tests = sortedTests(v.Tests)
 			s.violations = append(s.violations, v)
 		}

@@ -27,10 +27,7 @@ that BASE did not, or a test slower than --threshold allows.`,
 	limit.register(cmd)
 	return j.runs(cmd, func(ctx context.Context, reports []string) error {
 		outcome, err := j.Diff(ctx, reports[0], reports[1], limit.rules()...)
-		if err != nil {
-			return err
-		}
 		out.BaselineName, out.CurrentName, out.Threshold = reports[0], reports[1], float64(limit)
-		return out.conclude(cmd, outcome)
+		return out.conclude(cmd, outcome, err)
 	})
 }

@@ -30,12 +30,12 @@ Failures that it inherited are shown, and do not block.`,
 	cmd.Flags().StringArrayVar(&j.Baseline, "baseline", nil, "judge against this `REPORT`, not the history; may be repeated")
 	cmd.Flags().BoolVar(&j.Record, "record", false, "store the run in the history, whether it passes or not")
 	return j.runs(cmd, func(ctx context.Context, reports []string) error {
-		j.Gate.Rules, j.Outputs = append(j.Gate.Rules, limit.rules()...), out.files()
-		outcome, err := j.Check(ctx, reports...)
-		if err != nil {
+		if err := out.spares(j.Baseline); err != nil {
 			return err
 		}
+		j.Gate.Rules, j.Outputs = append(j.Gate.Rules, limit.rules()...), out.files()
+		outcome, err := j.Check(ctx, reports...)
 		out.BaselineName, out.CurrentName, out.Threshold = strings.Join(j.Baseline, " "), strings.Join(reports, " "), float64(limit)
-		return out.conclude(cmd, outcome)
+		return out.conclude(cmd, outcome, err)
 	})
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/report"
 )
 
@@ -55,7 +54,9 @@ func (out *output[T]) register(cmd *cobra.Command, formats ...format[T]) {
 	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	file := flags.String("output-file", "", "write to this `file` instead of standard output")
 	flags.BoolVar(&out.All, "all", false, "leave nothing out")
-	cmd.PreRunE = func(*cobra.Command, []string) error { return out.settle(formats[0], *file) }
+	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
+		return cmp.Or(out.settle(formats[0], *file), out.spares(args))
+	}
 }
 
 // settle gives standard output, or the file in its place, the default format unless another has it.
@@ -106,13 +107,33 @@ func (out *output[T]) open(cmd *cobra.Command, write func([]io.Writer) error) (e
 			continue
 		}
 		file, createErr := create(t.file)
-		if createErr != nil {
-			return fmt.Errorf("output: %w", createErr)
+		if createErr != nil { // the other outputs are still wanted
+			writers[i], err = io.Discard, errors.Join(err, fmt.Errorf("output: %w", createErr))
+			continue
 		}
 		defer func() { err = errors.Join(err, file.Close()) }()
 		writers[i] = file
 	}
-	return write(writers)
+	return errors.Join(err, write(writers))
+}
+
+// spares refuses to write over any of the files that are read.
+func (out *output[T]) spares(inputs []string) error {
+	for _, file := range out.files() {
+		written, err := os.Stat(file)
+		if err != nil || !written.Mode().IsRegular() {
+			continue
+		}
+		for _, input := range inputs {
+			if filepath.Base(input) != filepath.Base(file) {
+				continue
+			}
+			if read, err := os.Stat(input); err == nil && os.SameFile(read, written) {
+				return fmt.Errorf("the output %s is also read as a report: write it elsewhere", file)
+			}
+		}
+	}
+	return nil
 }
 
 func create(path string) (*os.File, error) {
@@ -120,30 +141,4 @@ func create(path string) (*os.File, error) {
 		return nil, err
 	}
 	return os.Create(path)
-}
-
-// verdictOutput is the output of the commands that judge.
-type verdictOutput struct{ output[*gate.Outcome] }
-
-func (out *verdictOutput) register(cmd *cobra.Command) {
-	out.output.register(cmd,
-		format[*gate.Outcome]{"console", report.Options.Console},
-		format[*gate.Outcome]{"json", report.Options.JSON},
-		format[*gate.Outcome]{"markdown", report.Options.Markdown},
-		format[*gate.Outcome]{"html", report.Options.HTML},
-		format[*gate.Outcome]{"junit", report.Options.JUnit},
-		format[*gate.Outcome]{"hitspec", report.Options.Hitspec},
-	)
-}
-
-// conclude writes the outcome, and returns errBlocked if it fails.
-func (out *verdictOutput) conclude(cmd *cobra.Command, o *gate.Outcome) error {
-	if err := out.write(cmd, o); err != nil {
-		return err
-	}
-	out.Announce(cmd.ErrOrStderr(), o)
-	if !o.Passed() {
-		return errBlocked
-	}
-	return nil
 }

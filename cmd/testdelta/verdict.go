@@ -1,0 +1,45 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/report"
+)
+
+// verdictOutput is the output of the commands that judge.
+type verdictOutput struct{ output[*gate.Outcome] }
+
+func (out *verdictOutput) register(cmd *cobra.Command) {
+	out.output.register(cmd,
+		format[*gate.Outcome]{"console", report.Options.Console},
+		format[*gate.Outcome]{"json", report.Options.JSON},
+		format[*gate.Outcome]{"markdown", report.Options.Markdown},
+		format[*gate.Outcome]{"html", report.Options.HTML},
+		format[*gate.Outcome]{"junit", report.Options.JUnit},
+		format[*gate.Outcome]{"hitspec", report.Options.Hitspec},
+	)
+}
+
+// conclude writes an outcome, and returns errBlocked if it fails. Given an error,
+// it says so in each output file, so that none is left green from an earlier run.
+func (out *verdictOutput) conclude(cmd *cobra.Command, o *gate.Outcome, cannotJudge error) error {
+	if cannotJudge != nil {
+		o = &gate.Outcome{Violations: []gate.Violation{{Rule: "cannotJudge", Message: "cannot judge: " + cannotJudge.Error()}}}
+		out.targets = slices.DeleteFunc(out.targets, func(t target[*gate.Outcome]) bool { return t.file == "" })
+	}
+	for _, c := range o.Comparisons {
+		if err := out.spares(slices.Concat(c.Run.Sources, cmp.Or(c.Past.Baseline, c.Run).Sources)); err != nil {
+			return err
+		}
+	}
+	err := errors.Join(cannotJudge, out.write(cmd, o))
+	if out.Announce(cmd.ErrOrStderr(), o); err == nil && !o.Passed() {
+		return errBlocked
+	}
+	return err
+}
