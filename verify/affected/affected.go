@@ -109,17 +109,13 @@ func (s *selector) reason(g *graph, p *pkg) string {
 	if file := s.changedCode(linked); file != "" {
 		return "depends on " + s.name(file)
 	}
-	product := map[*pkg]bool{}
-	for _, q := range g.closure(p.ImportPath) {
-		product[q] = true
-	}
 	sources := []source{{pkg: p, tests: true}}
 	for _, q := range linked {
 		if q.ImportPath == "golang.org/x/tools/go/packages" {
 			return "might read any file: it links " + q.ImportPath
 		}
 		if q.local {
-			sources = append(sources, source{pkg: q, helper: !product[q] || slices.Contains(q.Imports, "testing")})
+			sources = append(sources, source{pkg: q, helper: q.forTests() || q != p && !q.imported})
 		}
 	}
 	for _, src := range sources {

@@ -106,6 +106,8 @@ func TestSelect(t *testing.T) {
 		{name: "link", changed: "web/testdata/x", want: "mail web", files: files{"web/testdata/x": "x", "mail/testdata/l": "-> ../../web/testdata"}},
 		{name: "helper", changed: "web/web.go", want: "mail web", files: files{
 			"kit/k.go": `package kit; import "runtime"; var _, File, _, _ = runtime.Caller(0)`, "mail/x_test.go": `package mail; import _ "shop/kit"`}},
+		{name: "product code that a test imports", changed: "web/web.go", want: "web", files: files{
+			"price/up.go": `package price; const Up = ".."`, "mail/x_test.go": `package mail; import _ "shop/price"`}},
 		{name: "subfolder", changed: "mail/sub/testdata/x", want: "mail", files: files{"mail/sub/s.go": "package sub", "mail/x_test.go": `package mail; const x = "sub/testdata/x"`}},
 	} {
 		t.Run(c.name, func(t *testing.T) { check(t, shop(t, c.files), c.dir, c.changed, c.want) })
@@ -134,6 +136,7 @@ func TestReadingOtherFiles(t *testing.T) {
 		{"x_test.go", `t.Log("wait...", "1..2", "./...")`, false},
 		{"x.go", `os.Stat(filepath.Join(dir, "go.mod"))`, true},
 		{"x.go", `read("../web/testdata/x")`, true},
+		{"x.go", `runtime.Caller(0); filepath.Dir(file)`, true},
 		{"x.go", `exec.Command("go", "build")`, true},
 		{"x.go", `runtime.Caller(1); filepath.Base(file)`, false},
 		{"x.go", `use(name == "..", strings.HasPrefix(name, "../"), "..", "no .. here")`, false},

@@ -23,7 +23,13 @@ type pkg struct {
 	Imports, TestImports, XTestImports                   []string
 	EmbedPatterns, TestEmbedPatterns, XTestEmbedPatterns []string
 
-	local bool // in the work tree, and not vendored
+	local    bool // in the work tree, and not vendored
+	imported bool // by product code
+}
+
+// forTests reports whether p looks like a package of helpers for tests.
+func (p *pkg) forTests() bool {
+	return strings.Contains(p.Name, "test") || slices.Contains(p.Imports, "testing")
 }
 
 func (p *pkg) hasTests() bool { return len(p.TestGoFiles)+len(p.XTestGoFiles) > 0 }
@@ -75,6 +81,13 @@ func list(ctx context.Context, top, dir string) *graph {
 		}
 	}
 	slices.SortFunc(g.own, func(a, b *pkg) int { return strings.Compare(a.ImportPath, b.ImportPath) })
+	for _, p := range g.packages {
+		for _, path := range p.Imports {
+			if q := g.packages[path]; q != nil && !p.forTests() {
+				q.imported = true
+			}
+		}
+	}
 	for _, p := range broken {
 		if p.Dir == "" && p.DepOnly {
 			if p.Dir = folderOf(p.ImportPath, modules); p.Dir != "" && !exists(p.Dir) {

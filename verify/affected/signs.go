@@ -41,7 +41,7 @@ func (v *visitor) conclude() {
 	runs := v.saw("exec.Command", "exec.CommandContext", "exec.Cmd", "os.StartProcess")
 	here := v.saw("os.Getwd", "filepath.Abs")
 	switch {
-	case caller && (v.strict || parent && v.saw("filepath.Join", "path.Join") || v.saw(climb)):
+	case caller && (v.strict || parent || v.saw(climb)):
 		v.anywhere("runtime.Caller")
 	case runs && (v.strict || v.saw(`"go"`)):
 		v.anywhere("a command")
