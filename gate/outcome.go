@@ -56,6 +56,8 @@ type Test struct {
 
 	// Blocking is set if a rule that blocks holds this test against the run.
 	Blocking bool
+	// Rerun is a command that shows the failure again, where one is known.
+	Rerun string
 
 	stopsOthers bool // a crash that kept tests from running
 }

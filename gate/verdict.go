@@ -64,8 +64,8 @@ func (j *judge) decideOwnerless(t *Test) {
 		t.rule(Introduced, words.Count(n, "test")+" that passed in the baseline run did not get to run")
 		return
 	}
-	if strings.TrimSpace(t.Message) == "" {
-		t.rule(Unproven, "the failure has no text to compare with the baseline's: see the runner's log, or use verify")
+	if strings.TrimSpace(t.Message) == "" && t.Was != testdelta.Passed {
+		t.rule(Unproven, "the failure has no text to compare with the baseline's: see the runner's log")
 		return
 	}
 	if t.Baseline == nil || !t.Baseline.Status.Red() || t.Baseline.Run.Back > 1 {

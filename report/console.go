@@ -139,14 +139,23 @@ func (p printer) cause(tests []*gate.Test) {
 		if why != "" {
 			p.styled(dim, "      "+why)
 		}
+		p.rerun(t)
 	})
 }
 
 func (p printer) detailed(t *gate.Test) {
 	p.failure(t.Result, t.Env)
 	p.styled(dim, "    why: "+p.clip(t.Reason))
+	p.rerun(t)
 	if recent := strip(t); recent != "" {
 		p.styled(dim, "    "+recent)
+	}
+}
+
+// rerun prints a command whole, since a part of one is another command.
+func (p printer) rerun(t *gate.Test) {
+	if t.Rerun != "" {
+		p.line("    run: " + t.Rerun)
 	}
 }
 

@@ -128,6 +128,7 @@ func (e *encoder) test(t *gate.Test) {
 		e.text("since", t.Since.ID)
 	}
 	e.flag("changed", t.Changed)
+	e.text("rerun", t.Rerun)
 	if t.Baseline != nil {
 		e.open("baseline", '{')
 		e.string("status", t.Was.String())

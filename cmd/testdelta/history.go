@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/testdelta/testdelta/history"
-	"github.com/testdelta/testdelta/internal/period"
 	"github.com/testdelta/testdelta/internal/words"
 	"github.com/testdelta/testdelta/report"
 )
@@ -100,10 +99,7 @@ live test's last pass or failure on the base branch stay, so no baseline is lost
 		Args: needs("no arguments", cobra.NoArgs),
 	}
 	cmd.Flags().Func("keep", "keep this `number` of each environment's latest runs", positiveInto(&keep.Runs))
-	cmd.Flags().Func("max-age", "keep the runs of this last `period`, such as 90d", func(text string) (err error) {
-		keep.Age, err = period.Parse(text)
-		return err
-	})
+	cmd.Flags().Func("max-age", "keep the runs of this last `period`, such as 90d", periodInto(&keep.Age))
 	cmd.MarkFlagsOneRequired("keep", "max-age")
 	return onHistory(cmd, func(h *history.History, _ []string) error {
 		n, err := h.Prune(cmd.Context(), keep)

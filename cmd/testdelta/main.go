@@ -57,7 +57,7 @@ Exit status: 0 nothing blocks, 1 something blocks, 2 cannot judge.`,
   go test -json ./... | testdelta gate - --record`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-	}, showCommand(), diffCommand(), recordCommand(), gateCommand(), flakyCommand(), replayCommand(), historyCommand())
+	}, showCommand(), diffCommand(), recordCommand(), gateCommand(), verifyCommand(), flakyCommand(), replayCommand(), historyCommand())
 	root.SetFlagErrorFunc(usageError)
 	return root
 }

@@ -6,8 +6,10 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/period"
 )
 
 // repeatsInto reads --repeats.
@@ -56,5 +58,13 @@ func metricInto(metrics *map[string]float64) func(string) error {
 		counts[key]++
 		(*metrics)[key] += (value - (*metrics)[key]) / counts[key]
 		return nil
+	}
+}
+
+// periodInto reads a length of time, such as 10m or 90d.
+func periodInto(d *time.Duration) func(string) error {
+	return func(text string) (err error) {
+		*d, err = period.Parse(text)
+		return err
 	}
 }

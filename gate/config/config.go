@@ -19,6 +19,8 @@ const DefaultFile = "testdelta.yaml"
 type Config struct {
 	Gate  gate.Gate
 	Names history.Names
+	// Checks are for package verify.
+	Checks []Check
 
 	wholeStreaks bool
 }
@@ -60,6 +62,7 @@ func Parse(data []byte) (c Config, err error) {
 	err = root.fields(fields{
 		"rules":      each(rules.read),
 		"quarantine": optional(quarantineInto(&c.Gate.Quarantine)),
+		"checks":     optional(checksInto(&c.Checks)),
 		"flaky":      detectorInto(&c.Gate.Detector),
 		"names":      namesInto(&c.Names),
 	})

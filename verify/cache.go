@@ -1,0 +1,93 @@
+package verify
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/signature"
+)
+
+// cacheLife bounds how long the base's results are trusted: tools and services
+// change under a commit. The cache is only ever a saving, so its errors are dropped.
+const cacheLife = 24 * time.Hour
+
+func (s *session) cacheDir() string { return filepath.Join(s.gitDir, "testdelta", "verify") }
+
+// cacheFile is named by the commit, the command, and the program and Go settings that it would use.
+func (s *session) cacheFile(t *task, unit string) string {
+	argv := t.argv
+	if unit != "" {
+		argv = t.goTest.command([]string{unit})
+	}
+	key := fmt.Appendf(nil, "1 %s %q %q %q %q %q", s.baseCommit, t.dir, argv, t.Run, t.Setup, t.Report)
+	if words := slices.Concat(argv, strings.Fields(t.Run)); len(words) > 0 && filepath.Base(words[0]) == words[0] {
+		if program, err := exec.LookPath(words[0]); err == nil {
+			if info, err := os.Stat(program); err == nil {
+				key = fmt.Appendf(key, " %q %d", program, info.ModTime().UnixNano())
+			}
+		}
+	}
+	for _, name := range []string{"GOFLAGS", "GOOS", "GOARCH", "GOTOOLCHAIN", "GOEXPERIMENT", "CGO_ENABLED"} {
+		key = fmt.Appendf(key, " %q", os.Getenv(name))
+	}
+	return filepath.Join(s.cacheDir(), fmt.Sprintf("%x.json", sha256.Sum256(append(key, t.Name...))))
+}
+
+// cached returns what a unit of a task gave at the base before. A failure that is
+// not the one seen now may have been a passing trouble, and would hide it, so the base is asked again.
+func (s *session) cached(t *task, unit string) (results []testdelta.Result, ok bool) {
+	file := s.cacheFile(t, unit)
+	if info, err := os.Stat(file); s.NoCache || err != nil || time.Since(info.ModTime()) > cacheLife {
+		return nil, false
+	}
+	if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &results) != nil {
+		return nil, false
+	}
+	was := map[testdelta.ID][]string{}
+	for _, r := range results {
+		if isRed(r) && !r.Ownerless {
+			was[r.ID] = append(was[r.ID], signature.Of(r.Message))
+		}
+	}
+	for _, r := range t.results {
+		if isRed(r) && was[r.ID] != nil && !slices.Contains(was[r.ID], signature.Of(r.Message)) {
+			return nil, false
+		}
+	}
+	return results, true
+}
+
+// cache keeps what units of a task gave at the base, and forgets what is too old.
+func (s *session) cache(t *task, units []string, results []testdelta.Result) {
+	if slices.ContainsFunc(results, func(r testdelta.Result) bool { return r.Ownerless && r.Message == "" }) || os.MkdirAll(s.cacheDir(), 0o777) != nil {
+		return // a time-out, or nothing to compare with
+	}
+	entries, _ := os.ReadDir(s.cacheDir())
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > cacheLife {
+			_ = os.Remove(filepath.Join(s.cacheDir(), entry.Name()))
+		}
+	}
+	byUnit := map[string][]testdelta.Result{"": results}
+	for _, r := range results {
+		if r.Suite != "" {
+			byUnit[r.Suite] = append(byUnit[r.Suite], r)
+		}
+	}
+	for _, unit := range units {
+		if data, err := json.Marshal(byUnit[unit]); err == nil {
+			_ = atomic.WriteFile(s.cacheFile(t, unit), bytes.NewReader(data))
+		}
+	}
+}

@@ -1,0 +1,38 @@
+package verify
+
+import (
+	"context"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+// command prepares argv or a line for cmd.exe, whose tree of processes ends with ctx.
+func command(ctx context.Context, argv []string, line string) *exec.Cmd {
+	var cmd *exec.Cmd
+	if len(argv) > 0 {
+		cmd = exec.CommandContext(ctx, argv[0], argv[1:]...)
+	} else { // cmd.exe does not undo the quoting that other programs expect
+		cmd = exec.CommandContext(ctx, "cmd.exe")
+		cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
+	}
+	cmd.Cancel = func() error { return exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(cmd.Process.Pid)).Run() }
+	return cmd
+}
+
+// cannotStart knows the statuses of cmd.exe and sh for a command that they cannot run or find.
+func cannotStart(code int) bool { return code == 9009 || code == 126 || code == 127 }
+
+// commandLine writes argv for a person to paste into PowerShell.
+func commandLine(argv []string) string {
+	bare, quotes := regexp.MustCompile(`^[\w./\\:-]+$`), regexp.MustCompile(`['‘’‚‛]`)
+	words := make([]string, len(argv))
+	for i, word := range argv {
+		if words[i] = word; !bare.MatchString(word) {
+			words[i] = "'" + quotes.ReplaceAllString(word, "$0$0") + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
