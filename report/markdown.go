@@ -132,7 +132,7 @@ func mdFailures(heading string, tests []*gate.Test) *mdList {
 		t := ordered[i]
 		name, message, why := mdTitle(t), "", ""
 		if d > mdName {
-			name, why = join(" at ", name, codeSpan(location(t.Result))), join(" ", prose(t.Reason), codeSpan(strip(t)))
+			name, why = join(" at ", name, codeSpan(location(t.Result))), join(" ", prose(t.Reason), codeSpan(strip(t)), codeSpan(t.Rerun))
 		}
 		switch {
 		case alike[t] == 0:

@@ -12,7 +12,7 @@ var incidental = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join([]string{
 		`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d[.,\d]*`, // times
 		`:\d+(:\d+)?\b`, `\(\d+,\d+\)`, `\[\d+,\d+\]`, // file:3:4, file(3,4), file:[3,4]
-		`^\d+(:\d+)?\s*[:| ]`, // gutters, and grep -n
+		`^\d+(:\d+\b| ?[:|])`, // gutters, and grep -n
 		`(?i:\b(lines?|col|column|goroutine|pid) \d+)`,
 		`\b(\d+[hm])*\d+(\.\d+)? ?(ns|µs|us|ms|s|secs?|seconds)\b`, // durations
 		`\b0x[0-9a-fA-F]{6,}\b`, `\+0x[0-9a-f]+\b`, `\bgo-build\d+`,

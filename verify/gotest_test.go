@@ -1,0 +1,76 @@
+//go:build unix
+
+package verify_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/internal/gittest"
+	"github.com/testdelta/testdelta/verify"
+)
+
+func goTest(pkg, name, failsIf string) string {
+	return fmt.Sprintf("package %s\n\nimport \"testing\"\n\nfunc Test%s(t *testing.T) {\n\tif %s {\n\t\tt.Error(\"wrong\")\n\t}\n}\n", pkg, name, failsIf)
+}
+
+func shop(t *testing.T) gittest.Repo {
+	return repo(t,
+		"go.mod", "module shop\n\ngo 1.24\n",
+		"price/price.go", "package price\n\nconst Tax = 2\n",
+		"cart/cart.go", "package cart\n\nimport \"shop/price\"\n\nvar Total = 1 + price.Tax\n",
+		"cart/total_test.go", goTest("cart", "Total", "Total != 3"),
+		"cart/old_test.go", goTest("cart", "Old", "Total > 0"),
+		"mail/mail_test.go", goTest("mail", "Mail", "t == nil"),
+	)
+}
+
+func TestARedBaseHidesNothingAndOnlyAffectedPackagesRun(t *testing.T) {
+	r := shop(t)
+	r.Write("price/price.go", "package price\n\n// Tax is in cents.\nconst Tax = 2\n")
+	expect(t, r, verify.Job{}, "TestOld inherited")
+
+	r.Write("price/price.go", "package price\n\nconst Tax = 5\n")
+	r.Write("till/till_test.go", goTest("till", "New", "t != nil"))
+	o := expect(t, r, verify.Job{}, "TestNew introduced, TestOld inherited, TestTotal introduced")
+	if slices.ContainsFunc(o.Tests, func(t *gate.Test) bool { return t.Name == "TestMail" }) {
+		t.Error("package mail was run")
+	}
+	if !slices.ContainsFunc(o.Tests, func(t *gate.Test) bool { return t.Rerun == "go test shop/cart -run '^TestTotal$'" }) {
+		t.Error("no command reproduces TestTotal")
+	}
+
+	r.Write("price/price.go", "package price\n\nconst Tax = nothing\n")
+	expect(t, r, verify.Job{Command: []string{"go", "test", "-tags", "x", "./cart"}}, "(package) introduced")
+}
+
+func TestAFailureThatPassesAgainIsFlakyUnlessOnlyAlone(t *testing.T) {
+	r := shop(t)
+	r.Write("mail/once_test.go", fmt.Sprintf(`package mail
+
+import (
+	"os"
+	"testing"
+)
+
+var spoiled bool
+
+func TestOnce(t *testing.T) {
+	if os.Mkdir(%q, 0o700) == nil {
+		t.Error("the first time")
+	}
+}
+
+func TestSpoils(*testing.T) { spoiled = true }
+
+func TestVictim(t *testing.T) {
+	if spoiled {
+		t.Error("after another test")
+	}
+}
+`, filepath.Join(t.TempDir(), "once")))
+	expect(t, r, verify.Job{NoChecks: true}, "TestOnce flaky, TestVictim introduced")
+}
