@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
@@ -18,7 +19,7 @@ type worktree struct {
 	of     *checkout
 	parent string // the temporary folder
 	top    string
-	setUp  map[string]bool // by folder and command
+	ready  map[string]bool // by folder and command
 }
 
 // worktree makes the base's work tree when it is first needed. It has the
@@ -38,6 +39,17 @@ func (s *session) worktree(ctx context.Context) (*worktree, error) {
 	// It is left to finish, since git cannot clear up after being killed.
 	_, err = s.git(context.WithoutCancel(ctx), "-c", "core.hooksPath="+os.DevNull, "worktree", "add", "--quiet", "--detach", s.base.top, s.baseCommit)
 	return s.base, err
+}
+
+// setUp runs a task's setup, once.
+func (w *worktree) setUp(ctx context.Context, t *task) error {
+	if key := t.dir + "\x00" + t.Setup; t.Setup != "" && !w.ready[key] {
+		if _, err := output(ctx, filepath.Join(w.top, t.dir), nil, t.Setup, t); err != nil {
+			return fmt.Errorf("setup: %w", err)
+		}
+		w.ready[key] = true
+	}
+	return nil
 }
 
 // remove takes the work tree away, if there is one, even after an interruption.
@@ -78,7 +90,7 @@ func (s *session) runAtBase(ctx context.Context, t *task) error {
 	})
 	if len(units) == 0 {
 		s.logf("Using what %s gave at %s before", t.Name, words.Commit(s.baseCommit))
-		return nil
+		return s.followRenames(ctx, t)
 	}
 	s.logf("Running %s at the base, %s", t.Name, words.Commit(s.baseCommit))
 	w, err := s.worktree(ctx)
@@ -92,14 +104,27 @@ func (s *session) runAtBase(ctx context.Context, t *task) error {
 	}
 	t.atBase = append(t.atBase, results...)
 	s.cache(t, units, results)
-	return nil
+	return s.followRenames(ctx, t)
+}
+
+// followRenames has the base's findings name the files as they are called now.
+func (s *session) followRenames(ctx context.Context, t *task) error {
+	if !slices.ContainsFunc(t.atBase, func(r testdelta.Result) bool { return r.Ownerless }) {
+		return nil
+	}
+	renames, err := s.renames(ctx, t.dir)
+	for i := range t.atBase {
+		t.atBase[i].Message = renames.Replace(t.atBase[i].Message)
+	}
+	return err
 }
 
 // failedUnits returns what has to run again: Go packages, or the whole task as "".
 func (t *task) failedUnits() (units []string) {
 	for _, r := range t.results {
 		if isRed(r) {
-			if t.goTest == nil || r.ID == t.id() || r.Suite == "" || r.Suite == "command-line-arguments" {
+			if t.goTest == nil || r.ID == t.id() || r.Suite == "" || r.Suite == "command-line-arguments" ||
+				strings.HasPrefix(r.Suite, ".") || strings.Contains(r.Suite, "...") {
 				return []string{""}
 			}
 			units = append(units, r.Suite)
@@ -114,11 +139,8 @@ func (s *session) runUnits(ctx context.Context, t *task, w *worktree, units []st
 	if _, err := os.Stat(dir); errors.Is(err, os.ErrNotExist) {
 		return nil, nil // all in it is new
 	}
-	if key := t.dir + "\x00" + t.Setup; t.Setup != "" && !w.setUp[key] {
-		if _, err := output(ctx, dir, nil, t.Setup, t); err != nil {
-			return nil, fmt.Errorf("setup: %w", err)
-		}
-		w.setUp[key] = true
+	if err := w.setUp(ctx, t); err != nil {
+		return nil, err
 	}
 	some := *t
 	if units[0] != "" {
@@ -128,7 +150,8 @@ func (s *session) runUnits(ctx context.Context, t *task, w *worktree, units []st
 		}
 		some.argv = t.goTest.command(packages)
 	}
-	results, err := s.run(ctx, &some, w.top)
+	results, code, err := s.run(ctx, &some, w.top)
+	t.baseCode = code
 	if n := len(results); n > 0 && isRed(results[n-1]) && results[n-1].ID == t.id() && !slices.ContainsFunc(t.results, func(r testdelta.Result) bool { return r.ID == t.id() }) {
 		return nil, fmt.Errorf("it failed outside any test (does it need a setup?): %s %s", results[n-1].Trace, results[n-1].Message)
 	}

@@ -41,7 +41,15 @@ func (s *session) cacheFile(t *task, unit string) string {
 	for _, name := range []string{"GOFLAGS", "GOOS", "GOARCH", "GOTOOLCHAIN", "GOEXPERIMENT", "CGO_ENABLED"} {
 		key = fmt.Appendf(key, " %q", os.Getenv(name))
 	}
-	return filepath.Join(s.cacheDir(), fmt.Sprintf("%x.json", sha256.Sum256(append(key, t.Name...))))
+	return filepath.Join(s.cacheDir(), hash(append(key, t.Name...))+".json")
+}
+
+func hash(key []byte) string { return fmt.Sprintf("%x", sha256.Sum256(key)) }
+
+// kept is the content of a cache file.
+type kept struct {
+	Code    int
+	Results []testdelta.Result
 }
 
 // cached returns what a unit of a task gave at the base before. A failure that is
@@ -51,9 +59,11 @@ func (s *session) cached(t *task, unit string) (results []testdelta.Result, ok b
 	if info, err := os.Stat(file); s.NoCache || err != nil || time.Since(info.ModTime()) > cacheLife {
 		return nil, false
 	}
-	if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &results) != nil {
+	var k kept
+	if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &k) != nil {
 		return nil, false
 	}
+	results, t.baseCode = k.Results, k.Code
 	was := map[testdelta.ID][]string{}
 	for _, r := range results {
 		if isRed(r) && !r.Ownerless {
@@ -86,7 +96,7 @@ func (s *session) cache(t *task, units []string, results []testdelta.Result) {
 		}
 	}
 	for _, unit := range units {
-		if data, err := json.Marshal(byUnit[unit]); err == nil {
+		if data, err := json.Marshal(kept{t.baseCode, byUnit[unit]}); err == nil {
 			_ = atomic.WriteFile(s.cacheFile(t, unit), bytes.NewReader(data))
 		}
 	}

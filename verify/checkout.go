@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/origin"
@@ -23,23 +26,33 @@ type checkout struct {
 	// baseCommit is empty if there is none; why says how it was chosen, or why not.
 	baseCommit, why string
 	changed         []string // from top, with slashes
+	own             written  // the user's own edits
 }
 
-func openCheckout(ctx context.Context, dir, base string) (*checkout, error) {
+// openCheckout takes no file that fits one of the report globs for an edit.
+func openCheckout(ctx context.Context, dir, base string, reports []string) (*checkout, error) {
 	out, err := git.Repo(dir).Run(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--show-prefix", "HEAD")
 	facts := strings.Split(out, "\n")
 	if err != nil || len(facts) != 4 {
 		return nil, fmt.Errorf("verify needs a git work tree with a commit: %w", cmp.Or(err, errors.New("this is none")))
 	}
 	c := &checkout{top: filepath.Clean(facts[0]), gitDir: facts[1], prefix: strings.TrimSuffix(facts[2], "/"), head: facts[3]}
-	edits, err := c.names(ctx, "status", "--porcelain", "--no-renames", "--untracked-files=all", "-z")
+	edits, err := c.edits(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, line := range edits {
-		c.changed = append(c.changed, line[len("XY "):])
+	c.own = written{}
+	byChecks := c.readWritten()
+	for _, e := range edits {
+		if e.untracked && c.fits(reports, e.name) {
+			continue
+		}
+		// It may have been the user who saved it while the checks ran, so it still picks tests.
+		if c.changed = append(c.changed, e.name); !byChecks.has(e) {
+			c.own[e.name] = e.modified
+		}
 	}
-	if err := c.chooseBase(ctx, base, len(edits) > 0); err != nil {
+	if err := c.chooseBase(ctx, base, len(c.own) > 0); err != nil {
 		return nil, err
 	}
 	list := []string{"diff-tree", "-r", "-z", "--name-only", "--no-renames", c.baseCommit, c.head}
@@ -51,6 +64,24 @@ func openCheckout(ctx context.Context, dir, base string) (*checkout, error) {
 	slices.Sort(c.changed)
 	c.changed = slices.Compact(c.changed)
 	return c, err
+}
+
+// fits reports whether a file fits one of some globs from the job's folder, or lies in a folder that does.
+func (c *checkout) fits(globs []string, file string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		glob = path.Join(c.prefix, filepath.ToSlash(glob))
+		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(path.Join(glob, "**"), file)
+	})
+}
+
+// renames returns what rewrites the paths, from a folder, of the files that moved since the base.
+func (c *checkout) renames(ctx context.Context, dir string) (*strings.Replacer, error) {
+	moves, err := c.names(ctx, "diff-index", "-M", "--diff-filter=R", "--name-status", "-z", "--relative="+strings.TrimPrefix(path.Clean(dir)+"/", "./"), c.baseCommit)
+	var pairs []string
+	for move := range slices.Chunk(moves, 3) {
+		pairs = append(pairs, move[1:]...)
+	}
+	return strings.NewReplacer(pairs...), err
 }
 
 func (c *checkout) git(ctx context.Context, args ...string) (string, error) {

@@ -23,13 +23,22 @@ const maxOutput = 16 << 20
 
 // chatter matches the lines in which common tools report progress or success.
 // They come and go with harmless changes, and with caches.
-var chatter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(` + strings.Join([]string{
-		`(ok|PASS|PASSED|\?|✓|✔|√|=== (RUN|PAUSE|CONT|NAME)|--- (PASS|SKIP):|go: downloading)(\s.*)?`,
-		`(Compiling|Checking|Downloading|Downloaded|Fresh) [\w-]+ v\d.*`,
-		`(collected \d+ items?|\S+ [.sxXFE]+\s+\[ *\d+%\]|.* PASSED\s+\[ *\d+%\]|test \S+ \.\.\. ok)`,
-	}, "|") + `)$`)
-})
+var chatter = pattern(`^(` + strings.Join([]string{
+	`(ok|PASS|PASSED|\?|✓|✔|√|=== (RUN|PAUSE|CONT|NAME)|--- (PASS|SKIP):|go: downloading)(\s.*)?`,
+	`\d* *\|.*`, // quoted source
+	`(Compiling|Checking|Downloading|Downloaded|Fresh) [\w-]+ v\d.*`,
+	`(collected \d+ items?|\S+ [.sxXFE]+\s+\[ *\d+%\]|.* PASSED\s+\[ *\d+%\]|test \S+ \.\.\. ok)`,
+}, "|") + `)$`)
+
+var (
+	noPackages = pattern(`^go: warning: "./..." matched no packages\nno packages to \w+$`)
+	// heading is a file's name on a line of its own, with its findings indented below.
+	heading = pattern(`^\S+\.\w+$`)
+)
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
 
 // findings returns the lines of a command's output that may say what is wrong.
 func findings(path string) (string, error) {
@@ -39,10 +48,17 @@ func findings(path string) (string, error) {
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxOutput+1))
-	var kept []string
+	var (
+		kept  []string
+		under string
+	)
 	for line := range strings.Lines(secret.In(os.Environ()).Text(readtext.Clean(string(data)))) {
-		if text := strings.TrimSpace(line); text != "" && !chatter().MatchString(text) {
-			kept = append(kept, strings.TrimRightFunc(line, unicode.IsSpace))
+		switch text := strings.TrimSpace(line); {
+		case text == "" || chatter().MatchString(text):
+		case under != "" && line[0] <= ' ':
+			kept = append(kept, under+":"+text)
+		default:
+			kept, under = append(kept, strings.TrimRightFunc(line, unicode.IsSpace)), heading().FindString(text)
 		}
 	}
 	if len(data) > maxOutput {
@@ -65,10 +81,9 @@ const tallyWords = " a and are assertion assertions be because checked compile c
 	" left m measured ms of offense offenses option out pass passed passing pending potentially problem problems ran reformatted result run s same" +
 	" skipped snapshots source starting at suite suites test tests the to todo total unchanged warning warnings with would xfailed detected inspected "
 
-var complaints = sync.OnceValue(func() *regexp.Regexp {
-	const bad = `(?:errors?|fail\w*|issues?|offenses?|problems?|warnings?|would be reformatted)`
-	return regexp.MustCompile(`(?i)(\d+) (?:tests? |files? )?` + bad + `|` + bad + `[:=] ?(\d+)\s*(?:[,)]|$)|^\* \w+: (\d+)$`)
-})
+const badThings = `(?:errors?|fail\w*|issues?|offenses?|problems?|warnings?|would be reformatted)`
+
+var complaints = pattern(`(?i)(\d+) (?:tests? |files? )?` + badThings + `|` + badThings + `[:=] ?(\d+)\s*(?:[,)]|$)|^\* \w+: (\d+)$`)
 
 // tally reports whether a line only counts things, and how many of them are bad.
 func tally(line string) (bad int, ok bool) {

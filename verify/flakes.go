@@ -72,12 +72,12 @@ func (s *session) passing(ctx context.Context, t *task, tests map[testdelta.ID]b
 	for id := range tests {
 		packages[id.Suite] = true
 	}
-	if !slices.ContainsFunc(t.goTest.flags, func(f string) bool { return strings.HasPrefix(strings.TrimLeft(f, "-"), "count=") }) {
+	if !t.goTest.has("count") {
 		flags = append(flags, "-count=1")
 	}
 	again := *t
 	again.argv, again.Report = t.goTest.command(slices.Sorted(maps.Keys(packages)), flags...), nil
-	results, err := s.run(ctx, &again, s.top)
+	results, _, err := s.run(ctx, &again, s.top)
 	passed, failed := map[testdelta.ID]bool{}, map[testdelta.ID]bool{}
 	for _, r := range results {
 		if isRed(r) {

@@ -21,7 +21,7 @@ type goTest struct {
 const (
 	valueFlags = " asmflags bench benchtime count covermode coverpkg coverprofile cpu exec gcflags ldflags mod modfile" +
 		" overlay p parallel pgo run shuffle skip tags timeout toolexec vet "
-	plainFlags = " a asan benchmem buildvcs cover failfast fullpath json msan race short trimpath v "
+	plainFlags = " a asan benchmem buildvcs cover fullpath json msan race short trimpath v "
 )
 
 // parseGoTest returns nil for any other command, and for one with a flag whose form it does not know.
@@ -36,7 +36,7 @@ func parseGoTest(argv []string) *goTest {
 		switch {
 		case !strings.HasPrefix(rest[0], "-"):
 			g.packages = append(g.packages, rest[0])
-		case name == "json":
+		case name == "json", name == "failfast": // one standing failure would hide the rest
 		case takesValue && !hasValue && len(rest) > 1:
 			g.flags, rest = append(g.flags, rest[0]+"="+rest[1]), rest[1:]
 		case takesValue && hasValue, strings.Contains(plainFlags, " "+name+" "):
@@ -51,6 +51,10 @@ func parseGoTest(argv []string) *goTest {
 // command returns the command for some packages. Later flags win over the user's.
 func (g *goTest) command(packages []string, flags ...string) []string {
 	return slices.Concat([]string{g.program, "test", "-json"}, g.flags, flags, packages)
+}
+
+func (g *goTest) has(flag string) bool {
+	return slices.ContainsFunc(g.flags, func(f string) bool { return strings.HasPrefix(strings.TrimLeft(f, "-"), flag+"=") })
 }
 
 // existing returns those of some packages that a work tree has.

@@ -74,3 +74,11 @@ func TestVictim(t *testing.T) {
 `, filepath.Join(t.TempDir(), "once")))
 	expect(t, r, verify.Job{NoChecks: true}, "TestOnce flaky, TestVictim introduced")
 }
+
+func TestAStandingPanicHidesNothing(t *testing.T) {
+	r := shop(t)
+	r.Write("cart/a_test.go", "package cart\n\nimport \"testing\"\n\nfunc TestPanics(*testing.T) { panic(1) }\n")
+	r.Commit("panics")
+	r.Write("price/price.go", "package price\n\nconst Tax = 5\n")
+	expect(t, r, verify.Job{NoChecks: true, Base: "HEAD"}, "TestOld inherited, TestPanics inherited, TestTotal introduced")
+}

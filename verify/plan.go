@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate/config"
 	"github.com/testdelta/testdelta/verify/affected"
@@ -26,6 +24,7 @@ type task struct {
 	skipped string   // why it is not run
 
 	results, atBase []testdelta.Result
+	code, baseCode  int    // exit statuses
 	unanswered      string // why the base has no results
 }
 
@@ -58,20 +57,12 @@ func (s *session) plan(ctx context.Context) ([]*task, error) {
 	var tasks []*task
 	for _, check := range s.Checks {
 		t := s.newTask(check, s.prefix)
-		if len(check.Paths) > 0 && !slices.ContainsFunc(check.Paths, s.touches) {
+		if len(check.Paths) > 0 && !slices.ContainsFunc(s.changed, func(file string) bool { return s.fits(check.Paths, file) }) {
 			t.skipped = "none of its paths changed"
 		}
 		tasks = append(tasks, t)
 	}
 	return tasks, nil
-}
-
-// touches reports whether a changed file fits a glob, or lies in a folder that does.
-func (s *session) touches(glob string) bool {
-	glob = path.Join(s.prefix, filepath.ToSlash(glob))
-	return slices.ContainsFunc(s.changed, func(file string) bool {
-		return glob == "." || doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
-	})
 }
 
 func (s *session) planForGo(ctx context.Context) (tasks []*task, err error) {

@@ -64,25 +64,25 @@ func execute(ctx context.Context, dir string, argv []string, line string, timeou
 }
 
 // run runs a task in a work tree, and returns its tests or, failing that, one result for it all.
-func (s *session) run(ctx context.Context, t *task, top string) ([]testdelta.Result, error) {
+func (s *session) run(ctx context.Context, t *task, top string) (_ []testdelta.Result, code int, err error) {
 	dir := filepath.Join(top, t.dir)
 	before, err := listReports(dir, t.Report)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	e, err := execute(ctx, dir, t.argv, t.Run, t.Timeout)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	defer func() { _ = os.Remove(e.output) }()
 	whole := testdelta.Result{ID: t.id(), Status: testdelta.Broken, Ownerless: true, Duration: e.took}
 	if e.timedOut { // with no message, a time-out at the base too proves nothing
 		whole.Trace = fmt.Sprintf("it did not end within %s", t.Timeout)
-		return []testdelta.Result{whole}, nil
+		return []testdelta.Result{whole}, e.code, nil
 	}
 	results, err := s.readTests(ctx, t, dir, before, e)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	switch run := (testdelta.Run{Results: results}); {
 	case e.code == 0 && len(results) == 0:
@@ -92,10 +92,13 @@ func (s *session) run(ctx context.Context, t *task, top string) ([]testdelta.Res
 		if whole.Message, err = findings(e.output); e.code < 0 || e.code > 128 && whole.Message != "" {
 			whole.Message += "\nthe command was killed"
 		}
+		if noPackages().MatchString(whole.Message) && t.argv != nil && len(s.Command)+len(s.Checks) == 0 {
+			whole.Status, whole.Ownerless = testdelta.Skipped, false // a module that only lists tools
+		}
 		whole.Trace = fmt.Sprintf("it exited with status %d", e.code)
 		results = append(results, whole)
 	}
-	return withoutPath(results, top), err
+	return withoutPath(results, top), e.code, err
 }
 
 // readTests reads the reports that a command wrote, or the go test -json in its output.

@@ -203,3 +203,34 @@ func alive(pid int) bool {
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	return syscall.Kill(pid, 0) == nil && !strings.Contains(string(stat), ") Z ")
 }
+
+func TestWhatChecksWriteIsNoEdit(t *testing.T) {
+	r := repo(t)
+	r.Git("checkout", "-q", "main")
+	r.Write("bad", "")
+	r.Commit("breaks")
+	for range 2 {
+		expect(t, r, lint("date > made.bin; ! ls bad"), "lint introduced")
+	}
+}
+
+func TestFindingsKeepTheirFileAndFollowItsRename(t *testing.T) {
+	r := repo(t, "a.js", "  1:1 no-undef\n", "b.js", "  1:1 semi\n  2 | x = 1\n")
+	job := lint(`for f in *.js; do echo $f; cat $f; done; false`)
+	r.Git("mv", "a.js", "c.js")
+	r.Write("b.js", "  7:1 semi\n  8 | x = 2\n")
+	expect(t, r, job, "lint inherited")
+	r.Write("b.js", "  1:1 no-undef\n")
+	r.Write("c.js", "  1:1 semi\n")
+	expect(t, r, job, "lint introduced")
+}
+
+func TestACrashBesideAnOldFailureBlocks(t *testing.T) {
+	const run = `echo '<testsuite><testcase name="old"><failure/></testcase>%s</testsuite>' > r.xml; exit %d`
+	r := repo(t, "t.sh", fmt.Sprintf(run, `<testcase name="pay"/>`, 1))
+	job := checks(config.Check{Name: "unit", Run: "sh t.sh", Report: []string{"r.xml"}})
+	r.Write("t.sh", fmt.Sprintf(run, "", 1))
+	expect(t, r, job, "old inherited")
+	r.Write("t.sh", fmt.Sprintf(run, "", 3))
+	expect(t, r, job, "old inherited, unit introduced")
+}

@@ -44,7 +44,7 @@ work tree, and blocks only if the base did not fail in the same way.`,
 	atBase := flags.Bool("baseline-on-failure", true, "run what failed at the base; if false, every failure blocks")
 	out.register(cmd)
 	return j.runs(cmd, func(ctx context.Context, command []string) error {
-		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 		defer stop()
 		v.Config, v.Command, v.NoChecks, v.NoBase, v.Log = j.Config, command, !*checks, !*atBase, cmd.ErrOrStderr()
 		outcome, err := v.Verify(ctx)

@@ -1,0 +1,77 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/flaky"
+	"github.com/testdelta/testdelta/gate"
+)
+
+// judge gives the verdicts. A task for which the base has no answer is an
+// environment of its own, so that its failures alone are unproven.
+func (s *session) judge(tasks []*task) (*gate.Outcome, error) {
+	info := testdelta.Info{Commit: s.head, Partial: true}
+	run, base := &testdelta.Run{Info: info}, &testdelta.Run{Info: testdelta.Info{Commit: s.baseCommit, Partial: true}}
+	var unanswered []gate.Comparison
+	for _, t := range tasks {
+		if t.unanswered != "" {
+			own := &testdelta.Run{Info: info, Results: t.results}
+			if len(tasks) > 1 {
+				own.Env = t.Name
+			}
+			unanswered = append(unanswered, gate.Comparison{Run: own, Past: testdelta.Past{Why: t.unanswered}})
+			continue
+		}
+		run.Results, base.Results = append(run.Results, withoutFallenTallies(t.results, t.atBase)...), append(base.Results, t.atBase...)
+	}
+	past := testdelta.Past{Why: "nothing failed that the base had to be asked about"}
+	if len(base.Results) > 0 || slices.ContainsFunc(run.Results, isRed) {
+		past = s.Names.PastOf(run, base)
+		past.Why, past.Pair = s.why+"; only what failed was run there", false // one timing of each says nothing
+	}
+	if len(run.Results) > 0 {
+		unanswered = slices.Insert(unanswered, 0, gate.Comparison{Run: run, Past: past})
+	}
+	g := s.Gate.OnFailures()
+	g.Detector = flaky.Func(func(c flaky.Case) (string, bool) {
+		why, ok := s.flakes[c.Result.ID]
+		return why, ok && c.Run == &run.Info
+	})
+	o, err := g.CheckAll(unanswered...)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range o.Tests {
+		if t.Record == nil && !t.Status.Red() {
+			t.Transition = "" // it is not known to be new
+		}
+	}
+	return o, nil
+}
+
+// explain says how to see each blocking failure again, and cuts a check's output down to what is new.
+func (s *session) explain(o *gate.Outcome, tasks []*task) {
+	owners := map[testdelta.ID]*task{}
+	for _, t := range tasks {
+		for _, r := range t.results {
+			if isRed(r) {
+				owners[r.ID] = t
+			}
+		}
+	}
+	for _, test := range o.Tests {
+		t := owners[test.ID]
+		if !test.Blocking || t == nil {
+			continue
+		}
+		test.Rerun = t.reproduce(test.Result, s.prefix)
+		if test.ID == t.id() && test.Verdict == gate.Introduced {
+			test.Reason = "the base did not fail this way"
+			if fresh := newFindings(test); len(fresh) > 0 {
+				test.Message, test.Reason = strings.Join(fresh, "\n"), "the base has other findings, but not these"
+			}
+		}
+	}
+}
