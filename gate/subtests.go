@@ -4,15 +4,16 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
 )
 
 // foldParents finds the tests that fail only through their subtests, as Go's do:
-// they have no message, and a red result is named after them and a slash. Such
+// they have no message of their own, and a red result is named after them and a slash. Such
 // a parent must not block for subtests that do not.
 func foldParents(tests []*Test) {
 	silent := map[testKey][]*Test{}
 	for _, t := range tests {
-		if t.Status == testdelta.Failed && t.Message == "" && !t.Ownerless {
+		if t.Status == testdelta.Failed && failtext.Mute(t.Message) && !t.Ownerless {
 			k := testKey{t.Env, t.Suite, t.Name}
 			silent[k] = append(silent[k], t)
 		}
@@ -52,7 +53,7 @@ func foldParents(tests []*Test) {
 func unfoldParents(tests []*Test) {
 	spoke := map[testKey]*Test{}
 	for _, t := range tests {
-		if t.Changed && t.Prior.Message == "" {
+		if t.Changed && failtext.Mute(t.Prior.Message) {
 			spoke[testKey{t.Env, t.Suite, t.Name}] = t
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/diff"
 	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/signature"
 	"github.com/testdelta/testdelta/internal/words"
 )
@@ -85,7 +86,7 @@ func causesOf(tests []*gate.Test) [][]*gate.Test {
 
 // causeID is a short hash of a failure's signature, or empty if it has no message.
 func causeID(t *gate.Test) string {
-	if !t.Status.Red() || strings.TrimSpace(t.Message) == "" {
+	if !t.Status.Red() || failtext.Mute(strings.TrimSpace(t.Message)) {
 		return ""
 	}
 	sum := sha256.Sum256([]byte(signature.Of(t.Message)))

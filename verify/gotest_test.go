@@ -82,3 +82,14 @@ func TestAStandingPanicHidesNothing(t *testing.T) {
 	r.Write("price/price.go", "package price\n\nconst Tax = 5\n")
 	expect(t, r, verify.Job{NoChecks: true, Base: "HEAD"}, "TestOld inherited, TestPanics inherited, TestTotal introduced")
 }
+
+func TestAParentIsJudgedByItsOwnFailureAlone(t *testing.T) {
+	const source = "package m\nimport \"testing\"\nfunc TestA(t *testing.T) {\nt.Run(\"old\", func(t *testing.T) { t.Error(1) })\n%s\n}\n"
+	r := repo(t, "go.mod", "module m\n\ngo 1.24\n", "a_test.go", fmt.Sprintf(source, ""))
+	r.Write("a_test.go", fmt.Sprintf(source, "// harmless"))
+	if o := expect(t, r, verify.Job{NoChecks: true}, "TestA inherited, TestA/old inherited"); !o.Tests[0].Folded {
+		t.Error("the parent is not folded into its subtest")
+	}
+	r.Write("a_test.go", fmt.Sprintf(source, "t.Error(2)"))
+	expect(t, r, verify.Job{NoChecks: true}, "TestA introduced, TestA/old inherited")
+}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
@@ -154,7 +155,7 @@ func (p *process) results(end *event) []testdelta.Result {
 			d := t.described
 			res.Message, res.Trace, res.File, res.Line = d.Message, d.Trace, d.File, d.Line
 			if t.subtestFailed {
-				res.Message = cmp.Or(res.Message, "a subtest failed")
+				res.Message = cmp.Or(res.Message, failtext.SubtestFailed)
 			}
 		case strings.HasPrefix(t.name, "Benchmark") && (p.summed || i < len(p.tests)-1):
 			continue // a sound benchmark has no result event

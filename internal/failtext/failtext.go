@@ -55,3 +55,11 @@ func Headline(message string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
 	return strings.TrimSpace(line)
 }
+
+// SubtestFailed is the message of a test that has none but for its subtests'.
+const SubtestFailed = "a subtest failed"
+
+// Mute reports whether a message says no more than that the test failed.
+func Mute(message string) bool {
+	return message == "" || message == SubtestFailed || strings.EqualFold(message, "failed")
+}

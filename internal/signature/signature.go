@@ -17,6 +17,9 @@ const masked = '#'
 // ids, times), dates, random letters, and the names of temporary files.
 func Of(message string) string {
 	text := failtext.Excerpt(message)
+	if failtext.Mute(text) {
+		return ""
+	}
 	out, long := make([]byte, 0, len(text)), len(text) > 100
 	for len(text) > 0 {
 		n := 0
