@@ -108,45 +108,6 @@ func (b *bench) truth(ctx context.Context, planted []edit) ([]catch, error) {
 	return catches, nil
 }
 
-// time runs each rival on each bug. The base is green here, because go test
-// never caches a package that fails.
-func (b *bench) time(ctx context.Context, sample []edit) error {
-	if len(sample) == 0 {
-		return nil
-	}
-	rivals := []struct {
-		name    string
-		command []string
-	}{
-		{"go test ./... (warm)", []string{"go", "test", "./..."}},
-		{"go test -count=1 ./...", []string{"go", "test", "-count=1", "./..."}},
-		{"verify --checks=false", b.verifyCommand(false)},
-		{"verify", b.verifyCommand(true)},
-	}
-	for _, r := range rivals {
-		b.times = append(b.times, timing{name: r.name})
-		// An untimed round fills the caches for the packages that no edit reaches.
-		if _, err := b.m.with(ctx, edit{file: "plant.txt"}, r.command...); err != nil {
-			return err
-		}
-	}
-	for _, bug := range sample {
-		for _, i := range rand.Perm(len(rivals)) {
-			end, err := b.m.with(ctx, bug.marked(rand.Int64()), rivals[i].command...)
-			if err != nil {
-				return err
-			}
-			if end.code > 1 {
-				b.except("%s: %s: exit %d: %s", bug.what, rivals[i].name, end.code, end.stderr)
-				continue
-			}
-			b.times[i].seconds = append(b.times[i].seconds, end.took.Seconds())
-			b.log.Printf("time: %s: %s: exit %d in %v", bug.what, rivals[i].name, end.code, end.took)
-		}
-	}
-	return nil
-}
-
 func (b *bench) verifyCommand(checks bool) []string {
 	return []string{b.testdelta, "verify", "--base", "HEAD", fmt.Sprint("--checks=", checks), "-o", "json", "--all"}
 }
