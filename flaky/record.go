@@ -79,7 +79,7 @@ func read(samples []testdelta.Sample, lookback int) (r record, rest []testdelta.
 // proofs finds the failures that passed on a retry or on the same commit.
 func proofs(samples []testdelta.Sample) []proof {
 	var found []proof
-	for _, s := range samples {
+	for i, s := range samples {
 		if len(s.Failures) == 0 || s.Run.Dirty || s.Cached {
 			continue
 		}
@@ -87,13 +87,25 @@ func proofs(samples []testdelta.Sample) []proof {
 			for _, f := range s.Failures {
 				found = append(found, proof{f.Message, true, s.Run})
 			}
-		} else if s.Status.Red() && passedOn(&s.Run.Info, samples) {
+		} else if s.Status.Red() && passedOn(&s.Run.Info, beside(samples, i)) {
 			for _, f := range s.Failures {
 				found = append(found, proof{f.Message, false, s.Run})
 			}
 		}
 	}
 	return found
+}
+
+// beside returns the samples around one that are of the same code, as the runs of a commit stand together.
+func beside(samples []testdelta.Sample, i int) []testdelta.Sample {
+	from, to, run := i, i+1, &samples[i].Run.Info
+	for from > 0 && samples[from-1].Run.SameCode(run) {
+		from--
+	}
+	for to < len(samples) && samples[to].Run.SameCode(run) {
+		to++
+	}
+	return samples[from:to]
 }
 
 // passedOn reports whether a test was run, and passed, on the same code as in a run.

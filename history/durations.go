@@ -11,11 +11,10 @@ import (
 
 // stopwatch is a gatherer's state for reading durations.
 type stopwatch struct {
-	now     []time.Duration   // by test: its longest pass in the run being judged
-	laps    []lap             // by test, in the earlier run being read
-	tests   []int32           // those that are long enough to judge
-	rosters map[string][]seat // by hash
-	slots   []time.Duration   // of the part being read
+	now   []time.Duration // by test: its longest pass in the run being judged
+	laps  []lap           // by test, in the earlier run being read
+	tests []int32         // those that are long enough to judge
+	slots []time.Duration // of the part being read
 }
 
 // lap is as much of a [testdelta.Sample] as timing needs.
@@ -46,7 +45,7 @@ func (l lap) duration() time.Duration {
 func (g *gatherer) time(ctx context.Context, s *stored) error {
 	w, run := &g.watch, len(g.past.Runs)-1
 	if run == 0 {
-		w.laps, w.rosters = make([]lap, len(g.records)), map[string][]seat{}
+		w.laps = make([]lap, len(g.records))
 	} else if len(w.tests) == 0 || run >= timed.Runs {
 		return nil
 	}
@@ -83,19 +82,14 @@ func (g *gatherer) chooseTimed() {
 
 func (g *gatherer) timePart(ctx context.Context, p *piece) error {
 	w := &g.watch
-	names, err := g.slots(ctx, p)
+	seating, err := g.seating(ctx, p)
 	if err != nil {
 		return err
 	}
 	if w.slots, err = p.Durations(w.slots[:0]); err != nil {
 		return g.fault(string(p.name), err)
 	}
-	shared, ok := w.rosters[p.Roster]
-	if !ok {
-		shared = g.seatAll(names.shared, 0)
-		w.rosters[p.Roster] = shared
-	}
-	for _, seats := range [][]seat{shared, g.seatAll(names.extras, p.Shared)} {
+	for _, seats := range seating.all {
 		for _, at := range seats {
 			if mark := part.Mark(p.Marks[at.slot]); mark != part.Absent {
 				l := &w.laps[at.test]
@@ -104,15 +98,4 @@ func (g *gatherer) timePart(ctx context.Context, p *piece) error {
 		}
 	}
 	return nil
-}
-
-// seatAll finds the run's tests among some entries, whatever their wishes.
-func (g *gatherer) seatAll(entries []part.Entry, firstSlot int) []seat {
-	seats := make([]seat, 0, min(len(entries), len(g.tests)))
-	for i := range entries {
-		if t, ok := g.tests[g.Names.of(entries[i].ID).Identity()]; ok {
-			seats = append(seats, seat{int32(firstSlot + i), t})
-		}
-	}
-	return seats
 }

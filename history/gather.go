@@ -3,12 +3,8 @@ package history
 import (
 	"context"
 	"maps"
-	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/history/internal/part"
 )
 
 const (
@@ -22,13 +18,6 @@ const (
 	// maxSamples shortens the window when tens of thousands of tests are red.
 	maxSamples = 4 << 20
 )
-
-// A wish is how much more of one test's history is wanted: a number of
-// significant samples, or anySample.
-type wish int32
-
-// anySample is the wish of a skipped test, which only needs to know that it is not new.
-const anySample wish = -1
 
 // gatherer builds the Past of one run from earlier runs, newest first. It reads
 // no further than some test's wish reaches, and passes over unopened any part
@@ -95,31 +84,6 @@ func (h *History) gather(ctx context.Context, run *testdelta.Run, line index) (t
 	return past, nil
 }
 
-// readAhead decodes, on another processor, the files that are sure to be needed.
-// Whoever needs one meets its error, if any.
-func (h *History) readAhead(ctx context.Context, line index, results int) (stop func()) {
-	const bytesPerResult = 8 // with room to spare, so that the cache keeps them
-	runs := min(len(line), cacheBytes/bytesPerResult/(results+1))
-	var (
-		stopped atomic.Bool
-		reading sync.WaitGroup
-	)
-	reading.Go(func() {
-		for _, name := range slices.Concat(line[:runs]...) {
-			if stopped.Load() {
-				return
-			}
-			if p, err := h.piece(ctx, name); err == nil && p.Roster != "" {
-				_, _ = h.roster(ctx, p.Roster)
-			}
-		}
-	})
-	return func() {
-		stopped.Store(true)
-		reading.Wait()
-	}
-}
-
 func newGatherer(h *History, run *testdelta.Run, sure int) *gatherer {
 	g := &gatherer{
 		History:  h,
@@ -179,7 +143,7 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 		}
 		g.newer = s
 	}
-	if len(g.past.Runs) <= recentRuns {
+	if g.recent() {
 		if err := g.time(ctx, s); err != nil {
 			return err
 		}
@@ -197,66 +161,6 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 		}
 	}
 	return err
-}
-
-// addSamples adds the wished samples in some parts, and returns the seats that lie beyond their rosters.
-func (g *gatherer) addSamples(ctx context.Context, run *testdelta.Earlier, pieces []*piece) (extras []seat, err error) {
-	g.touched = g.touched[:0]
-	for _, p := range pieces {
-		seats, err := g.seating(ctx, p)
-		if err != nil {
-			return nil, err
-		}
-		for _, at := range g.wished(seats) {
-			if int(at.slot) >= p.Shared {
-				extras = append(extras, at)
-			}
-			if part.Mark(p.Marks[at.slot]) != part.Absent {
-				var r testdelta.Result
-				p.Outcome(int(at.slot), &r)
-				g.sample(at.test, run).Add(&r)
-			}
-		}
-	}
-	for _, t := range g.touched {
-		g.count(t)
-	}
-	return extras, nil
-}
-
-// sample returns a test's sample of a run, which it starts if need be.
-func (g *gatherer) sample(t int32, run *testdelta.Earlier) *testdelta.Sample {
-	samples := &g.records[t].Samples
-	if n := len(*samples); n == 0 || (*samples)[n-1].Run != run {
-		if n == 1 && g.wishes[t] > 1 {
-			*samples = slices.Grow(*samples, min(int(g.wishes[t]), g.depth))
-		}
-		g.touched = append(g.touched, t)
-	}
-	return sampleOf(samples, run)
-}
-
-// count sets a test's newest sample against its wish.
-func (g *gatherer) count(t int32) {
-	record, w := &g.records[t], &g.wishes[t]
-	n := len(record.Samples)
-	last := &record.Samples[n-1]
-	g.passed[t] = g.passed[t] || last.Status == testdelta.Passed
-	switch {
-	case *w == anySample:
-		*w = 0
-	case n == 1 && *w == 1 && last.Status.Red():
-		*w = recentRuns - 1 // just fixed: show how long it was red
-	case *w == 1 && g.WholeStreaks && n > recentRuns && last.Status.Red() && !g.passed[t]:
-	case last.Status.Significant():
-		*w--
-	case n > recentRuns:
-		record.Samples = record.Samples[:n-1] // years of skips say no more than weeks
-	}
-	if *w == 0 {
-		record.More = true
-		g.wishing--
-	}
 }
 
 func (g *gatherer) finish() testdelta.Past {

@@ -24,6 +24,8 @@ type seating struct {
 	roster string
 	slots  int
 	seats  []seat
+	// all has the seats of every test, in the roster and beyond it, where the recent runs have these slots.
+	all [2][]seat
 }
 
 // wished returns the seats of the tests whose wishes are not yet met.
@@ -32,12 +34,15 @@ func (g *gatherer) wished(s *seating) []seat {
 	return s.seats
 }
 
+// recent reports whether the run being added is one of those that are read in full.
+func (g *gatherer) recent() bool { return len(g.past.Runs) <= recentRuns }
+
 // known returns a part's seating if that takes no reading, and otherwise nil.
 func (g *gatherer) known(n partName) *seating {
 	if s := g.seatings[n.slots()]; s != nil {
 		return s
 	}
-	if len(g.seatings) < thorough || n.kind() == kindPartial || len(g.wished(&g.extras)) > 0 {
+	if g.recent() || len(g.seatings) < thorough || n.kind() == kindPartial || len(g.wished(&g.extras)) > 0 {
 		return nil
 	}
 	return g.byRoster[n.roster()]
@@ -69,18 +74,33 @@ func (g *gatherer) seating(ctx context.Context, p *piece) (*seating, error) {
 	}
 	shared := g.byRoster[p.name.roster()]
 	if shared == nil || shared.roster != p.Roster {
-		shared = &seating{p.Roster, p.Shared, g.seat(nil, names.shared, 0)}
+		shared = &seating{roster: p.Roster, slots: p.Shared}
+		shared.all[0] = g.seat(names.shared, 0)
+		shared.seats = g.stillWished(nil, shared.all[0])
 		if p.Roster != "" {
 			g.byRoster[p.name.roster()] = shared
 		}
 	}
-	s := &seating{p.Roster, len(p.Marks), g.seat(slices.Clone(g.wished(shared)), names.extras, p.Shared)}
+	s := &seating{roster: p.Roster, slots: len(p.Marks), all: [2][]seat{shared.all[0], g.seat(names.extras, p.Shared)}}
+	s.seats = g.stillWished(slices.Clone(g.wished(shared)), s.all[1])
 	g.seatings[p.name.slots()] = s
 	return s, nil
 }
 
-func (g *gatherer) seat(seats []seat, entries []part.Entry, firstSlot int) []seat {
-	if g.wishing < len(g.seeking)/8 { // a small map is much quicker to miss
+// stillWished appends the seats of the tests whose wishes are not yet met.
+func (g *gatherer) stillWished(to, seats []seat) []seat {
+	to = slices.Grow(to, min(len(seats), g.wishing))
+	for _, at := range seats {
+		if g.wishes[at.test] != 0 {
+			to = append(to, at)
+		}
+	}
+	return to
+}
+
+// seat finds the run's tests among some entries: all in the recent runs, and then at least those still wished for.
+func (g *gatherer) seat(entries []part.Entry, firstSlot int) []seat {
+	if !g.recent() && g.wishing < len(g.seeking)/8 { // a small map is much quicker to miss
 		few := make(map[testdelta.ID]int32, g.wishing)
 		for id, t := range g.seeking {
 			if g.wishes[t] != 0 {
@@ -89,9 +109,9 @@ func (g *gatherer) seat(seats []seat, entries []part.Entry, firstSlot int) []sea
 		}
 		g.seeking = few
 	}
-	seats = slices.Grow(seats, min(len(entries), g.wishing))
+	seats := make([]seat, 0, min(len(entries), len(g.seeking)))
 	for i := range entries {
-		if t, ok := g.seeking[g.Names.of(entries[i].ID).Identity()]; ok && g.wishes[t] != 0 {
+		if t, ok := g.seeking[g.Names.of(entries[i].ID).Identity()]; ok {
 			seats = append(seats, seat{int32(firstSlot + i), t})
 		}
 	}
