@@ -10,7 +10,14 @@ type Scene struct {
 	run        *testdelta.Run
 	past       testdelta.Past
 	signatures map[string]string
-	strikes    map[int]map[string]strike // by Earlier.Back, then signature
+	strikes    map[sighting]map[string]strike // by signature
+}
+
+// sighting is a run, or nil for the scene's own, and the first byte of some
+// signatures. Most messages can be told from a signature by that alone.
+type sighting struct {
+	run     *testdelta.Earlier
+	initial byte
 }
 
 // strike is what one signature did in one run.
@@ -21,7 +28,7 @@ type strike struct {
 
 // NewScene returns the scene of a run.
 func NewScene(run *testdelta.Run, past testdelta.Past) *Scene {
-	return &Scene{run, past, map[string]string{}, map[int]map[string]strike{}}
+	return &Scene{run, past, map[string]string{}, map[sighting]map[string]strike{}}
 }
 
 // Case returns the case of one of the run's red results.
@@ -47,19 +54,16 @@ func (s *Scene) signature(message string) string {
 	return sig
 }
 
-// strike returns what a signature did in an earlier run or, given nil, in the scene's own.
+// strike returns what a signature, which is not empty, did in an earlier run or, given nil, in the scene's own.
 func (s *Scene) strike(run *testdelta.Earlier, sig string) strike {
-	back := 0
-	if run != nil {
-		back = run.Back
+	at := sighting{run, sig[0]}
+	if s.strikes[at] == nil {
+		s.strikes[at] = s.count(run, at.initial)
 	}
-	if s.strikes[back] == nil {
-		s.strikes[back] = s.count(run)
-	}
-	return s.strikes[back][sig]
+	return s.strikes[at][sig]
 }
 
-func (s *Scene) count(run *testdelta.Earlier) map[string]strike {
+func (s *Scene) count(run *testdelta.Earlier, initial byte) map[string]strike {
 	var incidents []testdelta.Incident
 	if run != nil {
 		incidents = run.Incidents
@@ -72,6 +76,9 @@ func (s *Scene) count(run *testdelta.Earlier) map[string]strike {
 	}
 	strikes := map[string]strike{}
 	for _, incident := range incidents {
+		if m := incident.Message; m == "" || initial != '#' && m[0] > ' ' && m[0] != initial {
+			continue
+		}
 		sig := s.signature(incident.Message)
 		k := strikes[sig]
 		if k.tests == 0 || incident.Message < k.message {
