@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -68,7 +67,7 @@ func (w *worker) read(ctx context.Context, at file, r io.Reader) (report, error)
 	if format.add != nil {
 		err = format.add(text)
 	} else {
-		run, err = format.Read(text)
+		run, err = format.Read(in.measure(text, len(head)))
 	}
 	if err == nil {
 		_, err = io.Copy(io.Discard, text) // the digest, and gzip's checksum, cover what the format left
@@ -162,27 +161,4 @@ func jsonFault(head []byte) error {
 		return fmt.Errorf("the JSON is damaged: %w", err)
 	}
 	return nil
-}
-
-// source hashes the bytes of a file as they are read, until ctx ends.
-type source struct {
-	ctx    context.Context
-	r      io.Reader
-	worker *worker
-	hash   xxhash.Digest
-	err    error // kept, so that the end of a file costs one system call
-}
-
-func (s *source) Read(p []byte) (n int, err error) {
-	if s.err == nil {
-		s.err = s.ctx.Err()
-	}
-	if s.err == nil {
-		n, s.err = s.r.Read(p)
-		_, _ = s.hash.Write(p[:n]) // never fails
-		if w := s.worker; w.Progress != nil {
-			w.Progress(w.bytes.Add(int64(n)), -1)
-		}
-	}
-	return n, s.err
 }

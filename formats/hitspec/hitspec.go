@@ -58,6 +58,7 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 		listed bool
 		failed float64
 	)
+	tests.Expect(r)
 	p.Reset(bufio.NewReaderSize(r, 64<<10))
 	for key := range p.Object() {
 		switch string(key) {

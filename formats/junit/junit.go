@@ -35,6 +35,7 @@ func isSuite(element string) bool { return element == "testsuite" || element == 
 // Read reads one report.
 func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 	var p parser
+	p.results.Expect(r)
 	err := xmlscan.Scan(r, func(s *xmlscan.Scanner) {
 		p.Scanner = s
 		found := false

@@ -73,3 +73,21 @@ func TestLocate(t *testing.T) {
 		"dial db.example.com:5432: refused":                                                    " 0\n",
 	})
 }
+
+func TestAPileKeepsItsOrderHoweverWrongItsGuess(t *testing.T) {
+	for _, bytesEach := range []int{0, 1, 20, 100} {
+		source := strings.NewReader(strings.Repeat(" ", 1<<20))
+		var p Pile
+		p.Expect(source)
+		for i := range 40_000 {
+			_, _ = source.Read(make([]byte, bytesEach))
+			p.Add(testdelta.Result{Line: i})
+		}
+		all := p.All()
+		for i := range 40_000 {
+			if all[i].Line != i || len(all) != 40_000 {
+				t.Fatalf("%d bytes each: result %d of %d is number %d", bytesEach, i, len(all), all[i].Line)
+			}
+		}
+	}
+}
