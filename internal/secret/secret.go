@@ -94,34 +94,46 @@ func (v Values) replace(text string, minLength int) string {
 // Results returns results with all their text masked. It does not change its
 // argument, and copies it only if there is something to mask.
 func (v Values) Results(results []testdelta.Result) []testdelta.Result {
-	return rewrite(results, func(r *testdelta.Result) (testdelta.Result, bool) {
-		m := *r
-		m.Name, m.Message, m.Trace = v.replace(r.Name, minInName), v.Text(r.Message), v.Text(r.Trace)
-		m.Suite = v.replace(r.Suite, minInName)
-		changed := m.ID != r.ID || m.Message != r.Message || m.Trace != r.Trace
-		m.Retries = rewrite(r.Retries, func(a *testdelta.Attempt) (testdelta.Attempt, bool) {
-			masked := testdelta.Attempt{Status: a.Status, Duration: a.Duration, Message: v.Text(a.Message)}
-			changed = changed || masked != *a
-			return masked, masked != *a
-		})
-		m.Labels = rewrite(r.Labels, func(l *testdelta.Label) (testdelta.Label, bool) {
-			masked := testdelta.Label{Name: l.Name, Value: v.replace(l.Value, minInName)}
-			changed = changed || masked != *l
-			return masked, masked != *l
-		})
-		return m, changed
+	inNames := len(v) > 0 && len(v[0]) >= minInName
+	return rewrite(results, func(r *testdelta.Result) *testdelta.Result {
+		if !inNames && r.Message == "" && r.Trace == "" && r.Retries == nil {
+			return nil // as nearly all passes do
+		}
+		id := testdelta.ID{Suite: v.replace(r.Suite, minInName), Name: v.replace(r.Name, minInName), Key: r.Key}
+		message, trace := v.Text(r.Message), v.Text(r.Trace)
+		retries, labels := rewrite(r.Retries, v.attempt), rewrite(r.Labels, v.label)
+		if id == r.ID && message == r.Message && trace == r.Trace && slices.Equal(retries, r.Retries) && slices.Equal(labels, r.Labels) {
+			return nil
+		}
+		masked := *r
+		masked.ID, masked.Message, masked.Trace, masked.Retries, masked.Labels = id, message, trace, retries, labels
+		return &masked
 	})
 }
 
-// rewrite returns items, or a copy with those that edit changed.
-func rewrite[T any](items []T, edit func(*T) (T, bool)) []T {
+func (v Values) attempt(a *testdelta.Attempt) *testdelta.Attempt {
+	if message := v.Text(a.Message); message != a.Message {
+		return &testdelta.Attempt{Status: a.Status, Duration: a.Duration, Message: message}
+	}
+	return nil
+}
+
+func (v Values) label(l *testdelta.Label) *testdelta.Label {
+	if value := v.replace(l.Value, minInName); value != l.Value {
+		return &testdelta.Label{Name: l.Name, Value: value}
+	}
+	return nil
+}
+
+// rewrite returns items, or a copy with the replacements that edit returns for some of them.
+func rewrite[T any](items []T, edit func(*T) *T) []T {
 	out, copied := items, false
 	for i := range items {
-		if item, changed := edit(&items[i]); changed {
+		if item := edit(&items[i]); item != nil {
 			if !copied {
 				out, copied = slices.Clone(items), true
 			}
-			out[i] = item
+			out[i] = *item
 		}
 	}
 	return out
