@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -55,11 +56,43 @@ in the history. Its format is detected from its content.
 Exit status: 0 nothing blocks, 1 something blocks, 2 cannot judge.`,
 		Example: `  testdelta diff main.xml change.xml
   go test -json ./... | testdelta gate - --record`,
+		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-	}, showCommand(), diffCommand(), recordCommand(), gateCommand(), verifyCommand(), flakyCommand(), replayCommand(), historyCommand())
+	}, showCommand(), diffCommand(), recordCommand(), gateCommand(), verifyCommand(), flakyCommand(), replayCommand(), historyCommand(), completionCommand())
 	root.SetFlagErrorFunc(usageError)
 	return root
+}
+
+// completionCommand replaces cobra's own, which exits with 0 for a shell that it does not know.
+func completionCommand() *cobra.Command {
+	shells := []string{"bash", "zsh", "fish", "powershell"}
+	return &cobra.Command{
+		Use:   "completion SHELL",
+		Short: "Print a script that completes commands and flags",
+		Long: `Print a script that completes commands and flags in bash, zsh, fish or
+powershell. Load it from the shell's start-up file. Bash needs the package
+bash-completion, and zsh needs compinit.`,
+		Example: `  eval "$(testdelta completion bash)"
+  eval "$(testdelta completion zsh)"
+  testdelta completion fish > ~/.config/fish/completions/testdelta.fish
+  testdelta completion powershell > testdelta.ps1`,
+		ValidArgs: shells,
+		Args:      needs("one shell", cobra.ExactArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch root, out := cmd.Root(), cmd.OutOrStdout(); args[0] {
+			case "bash":
+				return root.GenBashCompletionV2(out, true)
+			case "zsh":
+				return root.GenZshCompletion(out)
+			case "fish":
+				return root.GenFishCompletion(out, true)
+			case "powershell":
+				return root.GenPowerShellCompletionWithDesc(out)
+			}
+			return fmt.Errorf("unknown shell %q: choose one of %s", args[0], strings.Join(shells, ", "))
+		},
+	}
 }
 
 // group makes cmd a choice of commands. Choosing none is bad usage, so that a
