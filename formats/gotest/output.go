@@ -2,13 +2,13 @@ package gotest
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/lazy"
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
@@ -117,7 +117,7 @@ func unglue(text string) string {
 	b.Grow(len(text))
 	for line := range strings.Lines(text) {
 		if strings.Contains(strings.TrimLeft(line, " "), indent) && strings.Contains(line, ".go:") {
-			line = gluedEntry.ReplaceAllString(line, "$1\n$2")
+			line = gluedEntry().ReplaceAllString(line, "$1\n$2")
 		}
 		b.WriteString(line)
 	}
@@ -134,17 +134,17 @@ func disown(res *testdelta.Result, message, trace string) {
 func clean(text string) string { return strings.TrimSpace(readtext.Clean(text)) }
 
 var (
-	positionPrefix = regexp.MustCompile(`^(\S+\.go):(\d+):(?:\d+:)?`)
-	gluedEntry     = regexp.MustCompile(`(\S)( {4}\S+\.go:\d+: )`)
-	goroutineDump  = regexp.MustCompile(`(?m)^(?:goroutine \d+ .*\]:|runtime stack:)$`)
-	address        = regexp.MustCompile(`\b0x[0-9a-f]+\b`)
-	runningTime    = regexp.MustCompile(`(?m)^(\t\t\S+) \([\dhms.]+\)$`)
-	stackFrame     = regexp.MustCompile(`(?m)^(\S.*)\n\t(.+\.go):(\d+)`)
+	positionPrefix = lazy.Regexp(`^(\S+\.go):(\d+):(?:\d+:)?`)
+	gluedEntry     = lazy.Regexp(`(\S)( {4}\S+\.go:\d+: )`)
+	goroutineDump  = lazy.Regexp(`(?m)^(?:goroutine \d+ .*\]:|runtime stack:)$`)
+	address        = lazy.Regexp(`\b0x[0-9a-f]+\b`)
+	runningTime    = lazy.Regexp(`(?m)^(\t\t\S+) \([\dhms.]+\)$`)
+	stackFrame     = lazy.Regexp(`(?m)^(\S.*)\n\t(.+\.go):(\d+)`)
 )
 
 // position splits a leading "file.go:12:" from text.
 func position(text string) (file string, line int, rest string) {
-	m := positionPrefix.FindStringSubmatch(text)
+	m := positionPrefix().FindStringSubmatch(text)
 	if m == nil {
 		return "", 0, text
 	}
@@ -154,15 +154,15 @@ func position(text string) (file string, line int, rest string) {
 
 // withoutDumps drops what differs between two runs of the same crash.
 func withoutDumps(text string) string {
-	if at := goroutineDump.FindStringIndex(text); at != nil {
+	if at := goroutineDump().FindStringIndex(text); at != nil {
 		text = text[:at[0]]
 	}
-	return runningTime.ReplaceAllString(address.ReplaceAllString(text, "0x…"), "$1")
+	return runningTime().ReplaceAllString(address().ReplaceAllString(text, "0x…"), "$1")
 }
 
 // crashSite finds the innermost frame of a stack that lies in the package.
 func crashSite(stack, pkg string) (file string, line int) {
-	for _, m := range stackFrame.FindAllStringSubmatch(stack, -1) {
+	for _, m := range stackFrame().FindAllStringSubmatch(stack, -1) {
 		if strings.HasPrefix(m[1], pkg+".") || strings.HasPrefix(m[1], pkg+"_test.") {
 			line, _ = strconv.Atoi(m[3])
 			return strings.Clone(m[2]), line

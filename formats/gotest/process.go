@@ -125,7 +125,7 @@ func (p *process) summary(line []byte) bool {
 	case hasPrefix(line, "ok  \t"):
 		p.cached = bytes.Contains(line, []byte("\t(cached)"))
 	case hasPrefix(line, "FAIL\t"):
-		p.unbuilt = notBuilt.Match(line)
+		p.unbuilt = notBuilt().Match(line)
 	default:
 		return hasPrefix(line, "coverage: ", "-test.shuffle ")
 	}
@@ -190,7 +190,8 @@ func (p *process) panicked(t *test) bool {
 		return false
 	}
 	last := p.tests[len(p.tests)-1].name
-	return t.out == p.crash || strings.HasPrefix(last+"/", t.name+"/") && strings.HasPrefix(t.name, p.crashedIn+"/") && !t.spoke && t.out.log() == ""
+	onTheWay := strings.HasPrefix(t.name, p.crashedIn+"/") && strings.HasPrefix(last+"/", t.name+"/") // from the root to the last test
+	return t.out == p.crash || onTheWay && !t.spoke && t.out.log() == ""
 }
 
 // crashed fills in res for a test, or with no output of its own for the

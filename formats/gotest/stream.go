@@ -3,12 +3,12 @@ package gotest
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/lazy"
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
@@ -60,12 +60,12 @@ func (s *stream) event(e *event) {
 	}
 }
 
-var notBuilt = regexp.MustCompile(`^FAIL\s+(\S+) \[(?:build|setup) failed\]`)
+var notBuilt = lazy.Regexp(`^FAIL\s+(\S+) \[(?:build|setup) failed\]`)
 
 // text takes a line that is no event.
 func (s *stream) text(line string) {
 	line = strings.ToValidUTF8(line, "\ufffd")
-	if m := notBuilt.FindStringSubmatch(line); m != nil {
+	if m := notBuilt().FindStringSubmatch(line); m != nil {
 		s.pkg(m[1]).unbuilt = m[1]
 		s.heading = nil
 	} else if path, ok := strings.CutPrefix(line, "# "); ok {

@@ -2,11 +2,11 @@ package tap
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/lazy"
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
@@ -79,12 +79,12 @@ func (t *point) describe(text []byte) {
 	}
 	t.Name = failtext.Clip(readtext.MaskAddresses(readtext.Clean(t.Name)), maxName)
 	if strings.HasPrefix(t.Name, "/") || strings.Contains(t.Name, `:\`) {
-		t.Name = script.ReplaceAllString(t.Name, "$1")
+		t.Name = script().ReplaceAllString(t.Name, "$1")
 	}
 }
 
 // script matches the absolute path by which Node.js names a test file.
-var script = regexp.MustCompile(`^(?:/|[A-Za-z]:\\)(?:.*[/\\])?([^/\\ ]+\.[cm]?[jt]s)$`)
+var script = lazy.Regexp(`^(?:/|[A-Za-z]:\\)(?:.*[/\\])?([^/\\ ]+\.[cm]?[jt]s)$`)
 
 // directive applies what follows a "#", if that is a directive.
 func (t *point) directive(after []byte) bool {

@@ -3,12 +3,12 @@ package tap
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/lazy"
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
@@ -87,7 +87,7 @@ func (t *point) diagnostic(line []byte) {
 }
 
 // place matches how Bats, Test::More and node-tap locate a failure.
-var place = regexp.MustCompile(`(?:in test file|\bat) (\S+?),? line (\d{1,9})|(?s:line: (\d{1,9}).*file: (\S+))`)
+var place = lazy.Regexp(`(?:in test file|\bat) (\S+?),? line (\d{1,9})|(?s:line: (\d{1,9}).*file: (\S+))`)
 
 // explain turns the diagnostics of a failure into its message, trace and place.
 func (t *point) explain() {
@@ -99,7 +99,7 @@ func (t *point) explain() {
 	t.Trace = failtext.Clip(strings.TrimSpace(stack), failtext.MaxTrace)
 	at := readtext.Clean(string(t.at))
 	if t.File, t.Line = readtext.Locate(at + stack); t.Line == 0 {
-		if m := place.FindStringSubmatch(at + failtext.Excerpt(said)); m != nil {
+		if m := place().FindStringSubmatch(at + failtext.Excerpt(said)); m != nil {
 			t.File = m[1] + m[4]
 			t.Line, _ = strconv.Atoi(m[2] + m[3]) // at most nine digits
 		}

@@ -7,29 +7,32 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/testdelta/testdelta/internal/git"
+	"github.com/testdelta/testdelta/internal/lazy"
 )
 
 var (
 	// Git hides a URL's credentials in only some of its messages.
-	userinfo = regexp.MustCompile(`(\w+://)?[^\s']\S*@`)
-	query    = regexp.MustCompile(`(://[^\s?]*)\?[^\s']*`)
+	userinfo = lazy.Regexp(`(\w+://)?[^\s']\S*@`)
+	query    = lazy.Regexp(`(://[^\s?]*)\?[^\s']*`)
 
-	raced  = regexp.MustCompile(`stale info|cannot lock ref|failed to (lock|update ref)|incorrect old value|reference already exists`)
-	denied = regexp.MustCompile(`(?i)permission denied|hook declined|read-only file system`)
+	raced  = lazy.Regexp(`stale info|cannot lock ref|failed to (lock|update ref)|incorrect old value|reference already exists`)
+	denied = lazy.Regexp(`(?i)permission denied|hook declined|read-only file system`)
 )
 
 func redact(s string) string {
-	return query.ReplaceAllString(userinfo.ReplaceAllString(s, "$1***@"), "$1")
+	return query().ReplaceAllString(userinfo().ReplaceAllString(s, "$1***@"), "$1")
 }
 
 func (r Ref) command(ctx context.Context, args ...string) *exec.Cmd {
-	quiet := []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "fetch.writeCommitGraph=false"}
+	quiet := []string{
+		"-c", "core.hooksPath=" + os.DevNull,
+		"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "fetch.writeCommitGraph=false",
+	}
 	return git.Repo(r.Dir).Command(ctx, append(quiet, args...)...)
 }
 
@@ -97,7 +100,7 @@ func (r Ref) publish(ctx context.Context, tip, commit string) error {
 	switch {
 	case err == nil:
 		r.remember(ctx, commit)
-	case raced.MatchString(err.Error()) && !denied.MatchString(err.Error()):
+	case raced().MatchString(err.Error()) && !denied().MatchString(err.Error()):
 		return fmt.Errorf("%w: %w", errRace, err)
 	}
 	return err
