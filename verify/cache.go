@@ -22,15 +22,15 @@ import (
 // change under a commit. The cache is only ever a saving, so its errors are dropped.
 const cacheLife = 24 * time.Hour
 
-func (s *session) cacheDir() string { return filepath.Join(s.gitDir, "testdelta", "verify") }
+func (v *verifier) cacheDir() string { return filepath.Join(v.gitDir, "testdelta", "verify") }
 
 // cacheFile is named by the commit, the command, and the program and Go settings that it would use.
-func (s *session) cacheFile(t *task, unit string) string {
+func (v *verifier) cacheFile(t *task, unit string) string {
 	argv := t.argv
 	if unit != "" {
 		argv = t.goTest.command([]string{unit})
 	}
-	key := fmt.Appendf(nil, "1 %s %q %q %q %q %q", s.baseCommit, t.dir, argv, t.Run, t.Setup, t.Report)
+	key := fmt.Appendf(nil, "1 %s %q %q %q %q %q", v.baseCommit, t.dir, argv, t.Run, t.Setup, t.Report)
 	if words := slices.Concat(argv, strings.Fields(t.Run)); len(words) > 0 && filepath.Base(words[0]) == words[0] {
 		if program, err := exec.LookPath(words[0]); err == nil {
 			if info, err := os.Stat(program); err == nil {
@@ -41,7 +41,7 @@ func (s *session) cacheFile(t *task, unit string) string {
 	for _, name := range []string{"GOFLAGS", "GOOS", "GOARCH", "GOTOOLCHAIN", "GOEXPERIMENT", "CGO_ENABLED"} {
 		key = fmt.Appendf(key, " %q", os.Getenv(name))
 	}
-	return filepath.Join(s.cacheDir(), hash(append(key, t.Name...))+".json")
+	return filepath.Join(v.cacheDir(), hash(append(key, t.Name...))+".json")
 }
 
 func hash(key []byte) string { return fmt.Sprintf("%x", sha256.Sum256(key)) }
@@ -54,9 +54,9 @@ type kept struct {
 
 // cached returns what a unit of a task gave at the base before. A failure that is
 // not the one seen now may have been a passing trouble, and would hide it, so the base is asked again.
-func (s *session) cached(t *task, unit string) (results []testdelta.Result, ok bool) {
-	file := s.cacheFile(t, unit)
-	if info, err := os.Stat(file); s.NoCache || err != nil || time.Since(info.ModTime()) > cacheLife {
+func (v *verifier) cached(t *task, unit string) (results []testdelta.Result, ok bool) {
+	file := v.cacheFile(t, unit)
+	if info, err := os.Stat(file); v.NoCache || err != nil || time.Since(info.ModTime()) > cacheLife {
 		return nil, false
 	}
 	var k kept
@@ -79,14 +79,15 @@ func (s *session) cached(t *task, unit string) (results []testdelta.Result, ok b
 }
 
 // cache keeps what units of a task gave at the base, and forgets what is too old.
-func (s *session) cache(t *task, units []string, results []testdelta.Result) {
-	if slices.ContainsFunc(results, func(r testdelta.Result) bool { return r.Ownerless && r.Message == "" }) || os.MkdirAll(s.cacheDir(), 0o777) != nil {
-		return // a time-out, or nothing to compare with
+func (v *verifier) cache(t *task, units []string, results []testdelta.Result) {
+	mute := func(r testdelta.Result) bool { return r.Ownerless && r.Message == "" } // a time-out, or nothing to compare with
+	if slices.ContainsFunc(results, mute) || os.MkdirAll(v.cacheDir(), 0o777) != nil {
+		return
 	}
-	entries, _ := os.ReadDir(s.cacheDir())
+	entries, _ := os.ReadDir(v.cacheDir())
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > cacheLife {
-			_ = os.Remove(filepath.Join(s.cacheDir(), entry.Name()))
+			_ = os.Remove(filepath.Join(v.cacheDir(), entry.Name()))
 		}
 	}
 	byUnit := map[string][]testdelta.Result{"": results}
@@ -97,7 +98,7 @@ func (s *session) cache(t *task, units []string, results []testdelta.Result) {
 	}
 	for _, unit := range units {
 		if data, err := json.Marshal(kept{t.baseCode, byUnit[unit]}); err == nil {
-			_ = atomic.WriteFile(s.cacheFile(t, unit), bytes.NewReader(data))
+			_ = atomic.WriteFile(v.cacheFile(t, unit), bytes.NewReader(data))
 		}
 	}
 }

@@ -31,7 +31,8 @@ type checkout struct {
 
 // openCheckout takes no file that fits one of the report globs for an edit.
 func openCheckout(ctx context.Context, dir, base string, reports []string) (*checkout, error) {
-	out, err := git.Repo(dir).Run(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--show-prefix", "HEAD")
+	out, err := git.Repo(dir).Run(ctx, "rev-parse", "--path-format=absolute",
+		"--show-toplevel", "--git-common-dir", "--show-prefix", "HEAD")
 	facts := strings.Split(out, "\n")
 	if err != nil || len(facts) != 4 {
 		return nil, fmt.Errorf("verify needs a git work tree with a commit: %w", cmp.Or(err, errors.New("this is none")))
@@ -76,7 +77,8 @@ func (c *checkout) fits(globs []string, file string) bool {
 
 // renames returns what rewrites the paths, from a folder, of the files that moved since the base.
 func (c *checkout) renames(ctx context.Context, dir string) (*strings.Replacer, error) {
-	moves, err := c.names(ctx, "diff-index", "-M", "--diff-filter=R", "--name-status", "-z", "--relative="+strings.TrimPrefix(path.Clean(dir)+"/", "./"), c.baseCommit)
+	within := strings.TrimPrefix(path.Clean(dir)+"/", "./")
+	moves, err := c.names(ctx, "diff-index", "-M", "--diff-filter=R", "--name-status", "-z", "--relative="+within, c.baseCommit)
 	var pairs []string
 	for move := range slices.Chunk(moves, 3) {
 		pairs = append(pairs, move[1:]...)

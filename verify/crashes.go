@@ -15,26 +15,26 @@ const maxCrashes = 20
 
 // runPastCrashes runs, on both sides, the Go tests that an inherited panic kept
 // from running, since the change may have broken them. It reports whether it ran any.
-func (s *session) runPastCrashes(ctx context.Context, t *task, o *gate.Outcome) (ran bool, err error) {
+func (v *verifier) runPastCrashes(ctx context.Context, t *task, o *gate.Outcome) (ran bool, err error) {
 	if t.goTest == nil || t.goTest.has("skip") {
 		return false, nil
 	}
 	for _, test := range o.Tests {
 		crashed := test.Ownerless && !strings.HasPrefix(test.Name, "(") && test.ID != t.id() && !test.Blocking
-		if !crashed || s.steppedOver[test.ID] || !slices.ContainsFunc(t.results, func(r testdelta.Result) bool { return r.ID == test.ID }) {
+		if !crashed || v.steppedOver[test.ID] || !slices.ContainsFunc(t.results, func(r testdelta.Result) bool { return r.ID == test.ID }) {
 			continue
 		}
-		s.steppedOver[test.ID] = true
-		s.logf("Running the tests after %s", test.ID)
-		w, err := s.worktree(ctx)
+		v.steppedOver[test.ID] = true
+		v.logf("Running the tests after %s", test.ID)
+		w, err := v.worktree(ctx)
 		if err == nil {
 			err = w.setUp(ctx, t)
 		}
 		if err == nil {
-			t.results, err = s.runRest(ctx, t, s.top, test.Suite, t.results)
+			t.results, err = v.runRest(ctx, t, v.top, test.Suite, t.results)
 		}
 		if err == nil {
-			t.atBase, err = s.runRest(ctx, t, w.top, test.Suite, t.atBase)
+			t.atBase, err = v.runRest(ctx, t, w.top, test.Suite, t.atBase)
 		}
 		return true, err
 	}
@@ -42,7 +42,7 @@ func (s *session) runPastCrashes(ctx context.Context, t *task, o *gate.Outcome) 
 }
 
 // runRest adds the results of a package's tests that have none yet.
-func (s *session) runRest(ctx context.Context, t *task, top, pkg string, results []testdelta.Result) ([]testdelta.Result, error) {
+func (v *verifier) runRest(ctx context.Context, t *task, top, pkg string, results []testdelta.Result) ([]testdelta.Result, error) {
 	seen := map[testdelta.ID]bool{}
 	for _, r := range results {
 		if r.Suite == pkg {
@@ -51,8 +51,8 @@ func (s *session) runRest(ctx context.Context, t *task, top, pkg string, results
 	}
 	rest := *t
 	rest.argv, rest.Report = t.goTest.command([]string{pkg}, "-skip="+runPattern(seen)), nil
-	more, _, err := s.run(ctx, &rest, top)
-	return append(results, slices.DeleteFunc(more, func(r testdelta.Result) bool { return r.ID == t.id() && !isRed(r) })...), err
+	more, _, err := v.run(ctx, &rest, top)
+	return append(results, slices.DeleteFunc(more, func(r testdelta.Result) bool { return t.isWhole(r) && !isRed(r) })...), err
 }
 
 // unfinished returns a failure for a runner that ended otherwise than at the base

@@ -22,7 +22,7 @@ const (
 // findFlakes runs a Go task's introduced failures again, and notes those that pass.
 // They are tried alone first, which is quick. But a test that passes alone may
 // have been broken by another test, so only a pass with its whole package counts.
-func (s *session) findFlakes(ctx context.Context, t *task, o *gate.Outcome) error {
+func (v *verifier) findFlakes(ctx context.Context, t *task, o *gate.Outcome) error {
 	if t.goTest == nil || t.unanswered != "" {
 		return nil
 	}
@@ -41,11 +41,11 @@ func (s *session) findFlakes(ctx context.Context, t *task, o *gate.Outcome) erro
 	if len(suspects) == 0 {
 		return nil
 	}
-	s.logf("Running %s again", words.Count(len(suspects), "failure"))
+	v.logf("Running %s again", words.Count(len(suspects), "failure"))
 	if pattern := runPattern(suspects); len(pattern) <= maxPattern {
 		alone := map[testdelta.ID]bool{}
 		for i := 0; i < reruns && len(alone) < len(suspects); i++ {
-			passed, err := s.passing(ctx, t, suspects, "-run="+pattern)
+			passed, err := v.passing(ctx, t, suspects, "-run="+pattern)
 			if err != nil {
 				return err
 			}
@@ -54,12 +54,12 @@ func (s *session) findFlakes(ctx context.Context, t *task, o *gate.Outcome) erro
 		suspects = alone
 	}
 	for i := 0; i < reruns && len(suspects) > 0; i++ {
-		passed, err := s.passing(ctx, t, suspects)
+		passed, err := v.passing(ctx, t, suspects)
 		if err != nil {
 			return err
 		}
 		for id := range passed {
-			s.flakes[id] = "failed, and then passed when its package was run again"
+			v.flakes[id] = "failed, and then passed when its package was run again"
 			delete(suspects, id)
 		}
 	}
@@ -67,7 +67,7 @@ func (s *session) findFlakes(ctx context.Context, t *task, o *gate.Outcome) erro
 }
 
 // passing runs the packages of some tests once more, and returns those of them that pass.
-func (s *session) passing(ctx context.Context, t *task, tests map[testdelta.ID]bool, flags ...string) (map[testdelta.ID]bool, error) {
+func (v *verifier) passing(ctx context.Context, t *task, tests map[testdelta.ID]bool, flags ...string) (map[testdelta.ID]bool, error) {
 	packages := map[string]bool{}
 	for id := range tests {
 		packages[id.Suite] = true
@@ -77,7 +77,7 @@ func (s *session) passing(ctx context.Context, t *task, tests map[testdelta.ID]b
 	}
 	again := *t
 	again.argv, again.Report = t.goTest.command(slices.Sorted(maps.Keys(packages)), flags...), nil
-	results, _, err := s.run(ctx, &again, s.top)
+	results, _, err := v.run(ctx, &again, v.top)
 	passed, failed := map[testdelta.ID]bool{}, map[testdelta.ID]bool{}
 	for _, r := range results {
 		if isRed(r) {

@@ -11,9 +11,9 @@ import (
 
 // judge gives the verdicts. A task for which the base has no answer is an
 // environment of its own, so that its failures alone are unproven.
-func (s *session) judge(tasks []*task) (*gate.Outcome, error) {
-	info := testdelta.Info{Commit: s.head, Partial: true}
-	run, base := &testdelta.Run{Info: info}, &testdelta.Run{Info: testdelta.Info{Commit: s.baseCommit, Partial: true}}
+func (v *verifier) judge(tasks []*task) (*gate.Outcome, error) {
+	info := testdelta.Info{Commit: v.head, Partial: true}
+	run, base := &testdelta.Run{Info: info}, &testdelta.Run{Info: testdelta.Info{Commit: v.baseCommit, Partial: true}}
 	var unanswered []gate.Comparison
 	for _, t := range tasks {
 		if t.unanswered != "" {
@@ -28,15 +28,15 @@ func (s *session) judge(tasks []*task) (*gate.Outcome, error) {
 	}
 	past := testdelta.Past{Why: "nothing failed that the base had to be asked about"}
 	if len(base.Results) > 0 || slices.ContainsFunc(run.Results, isRed) {
-		past = s.Names.PastOf(run, base)
-		past.Why, past.Pair = s.why+"; only what failed was run there", false // one timing of each says nothing
+		past = v.Names.PastOf(run, base)
+		past.Why, past.Pair = v.why+"; only what failed was run there", false // one timing of each says nothing
 	}
 	if len(run.Results) > 0 {
 		unanswered = slices.Insert(unanswered, 0, gate.Comparison{Run: run, Past: past})
 	}
-	g := s.Gate.OnFailures()
+	g := v.Gate.OnFailures()
 	g.Detector = flaky.Func(func(c flaky.Case) (string, bool) {
-		why, ok := s.flakes[c.Result.ID]
+		why, ok := v.flakes[c.Result.ID]
 		return why, ok && c.Run == &run.Info
 	})
 	o, err := g.CheckAll(unanswered...)
@@ -52,7 +52,7 @@ func (s *session) judge(tasks []*task) (*gate.Outcome, error) {
 }
 
 // explain says how to see each blocking failure again, and cuts a check's output down to what is new.
-func (s *session) explain(o *gate.Outcome, tasks []*task) {
+func (v *verifier) explain(o *gate.Outcome, tasks []*task) {
 	owners := map[testdelta.ID]*task{}
 	for _, t := range tasks {
 		for _, r := range t.results {
@@ -66,7 +66,7 @@ func (s *session) explain(o *gate.Outcome, tasks []*task) {
 		if !test.Blocking || t == nil {
 			continue
 		}
-		test.Rerun = t.reproduce(test.Result, s.prefix)
+		test.Rerun = t.reproduce(test.Result, v.prefix)
 		if test.ID == t.id() && test.Verdict == gate.Introduced {
 			test.Reason = "the base did not fail this way"
 			if fresh := newFindings(test); len(fresh) > 0 {

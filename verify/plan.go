@@ -31,8 +31,10 @@ type task struct {
 // id names the result that stands for the whole command.
 func (t *task) id() testdelta.ID { return testdelta.ID{Suite: "check", Name: t.Name} }
 
-func (s *session) newTask(check config.Check, dir string, argv ...string) *task {
-	check.Timeout = cmp.Or(check.Timeout, s.Timeout)
+func (t *task) isWhole(r testdelta.Result) bool { return r.ID == t.id() }
+
+func (v *verifier) newTask(check config.Check, dir string, argv ...string) *task {
+	check.Timeout = cmp.Or(check.Timeout, v.Timeout)
 	t := &task{Check: check, dir: dir, argv: argv}
 	if len(argv) == 0 && !strings.ContainsAny(check.Run, "|&;<>()$`\\\"'*?[#~%\n") { // a shell would only split it
 		argv = strings.Fields(check.Run)
@@ -44,20 +46,20 @@ func (s *session) newTask(check config.Check, dir string, argv ...string) *task 
 }
 
 // plan lists what to run: the command, or else the checks, or else what suits a Go module.
-func (s *session) plan(ctx context.Context) ([]*task, error) {
-	if len(s.Command) > 0 {
-		return []*task{s.newTask(config.Check{Name: commandLine(s.Command), Report: s.Reports}, s.prefix, s.Command...)}, nil
+func (v *verifier) plan(ctx context.Context) ([]*task, error) {
+	if len(v.Command) > 0 {
+		return []*task{v.newTask(config.Check{Name: commandLine(v.Command), Report: v.Reports}, v.prefix, v.Command...)}, nil
 	}
-	if len(s.Reports) > 0 {
+	if len(v.Reports) > 0 {
 		return nil, errors.New("--report goes with a command; a configured check has the key report")
 	}
-	if len(s.Checks) == 0 || s.NoChecks {
-		return s.planForGo(ctx)
+	if len(v.Checks) == 0 || v.NoChecks {
+		return v.planForGo(ctx)
 	}
 	var tasks []*task
-	for _, check := range s.Checks {
-		t := s.newTask(check, s.prefix)
-		if len(check.Paths) > 0 && !slices.ContainsFunc(s.changed, func(file string) bool { return s.fits(check.Paths, file) }) {
+	for _, check := range v.Checks {
+		t := v.newTask(check, v.prefix)
+		if len(check.Paths) > 0 && !slices.ContainsFunc(v.changed, func(file string) bool { return v.fits(check.Paths, file) }) {
 			t.skipped = "none of its paths changed"
 		}
 		tasks = append(tasks, t)
@@ -65,13 +67,13 @@ func (s *session) plan(ctx context.Context) ([]*task, error) {
 	return tasks, nil
 }
 
-func (s *session) planForGo(ctx context.Context) (tasks []*task, err error) {
-	modules, err := affected.Select(ctx, s.top, filepath.Join(s.top, s.prefix), s.changed)
+func (v *verifier) planForGo(ctx context.Context) (tasks []*task, err error) {
+	modules, err := affected.Select(ctx, v.top, filepath.Join(v.top, v.prefix), v.changed)
 	if err != nil {
 		return nil, err
 	}
 	for _, m := range modules {
-		dir, err := filepath.Rel(s.top, m.Dir)
+		dir, err := filepath.Rel(v.top, m.Dir)
 		if err != nil {
 			return nil, err
 		}
@@ -80,12 +82,12 @@ func (s *session) planForGo(ctx context.Context) (tasks []*task, err error) {
 			if len(modules) > 1 {
 				name += " in " + dir
 			}
-			tasks = append(tasks, s.newTask(config.Check{Name: name}, dir, argv...))
+			tasks = append(tasks, v.newTask(config.Check{Name: name}, dir, argv...))
 		}
 		for _, why := range m.Why {
-			s.logf("%s", why)
+			v.logf("%s", why)
 		}
-		if !s.NoChecks {
+		if !v.NoChecks {
 			add("go build", "go", "build", "-o", os.DevNull, "./...")
 			add("go vet", "go", "vet", "./...")
 		}
@@ -96,7 +98,7 @@ func (s *session) planForGo(ctx context.Context) (tasks []*task, err error) {
 		}
 	}
 	if len(tasks) == 0 {
-		if !s.inGoModule(ctx) {
+		if !v.inGoModule(ctx) {
 			return nil, errors.New("there is nothing to run: give a command after --, or checks in " + config.DefaultFile)
 		}
 		tasks = append(tasks, &task{Check: config.Check{Name: "go test"}, skipped: "no change can affect a test"})
@@ -105,9 +107,9 @@ func (s *session) planForGo(ctx context.Context) (tasks []*task, err error) {
 }
 
 // inGoModule reports whether the job's folder lies in a Go module, or has one under it.
-func (s *session) inGoModule(ctx context.Context) bool {
-	files, _ := s.names(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(glob)**/go.mod")
-	here := strings.TrimPrefix(s.prefix+"/", "/")
+func (v *verifier) inGoModule(ctx context.Context) bool {
+	files, _ := v.names(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(glob)**/go.mod")
+	here := strings.TrimPrefix(v.prefix+"/", "/")
 	return slices.ContainsFunc(files, func(file string) bool {
 		dir := strings.TrimSuffix(file, "go.mod")
 		return strings.HasPrefix(here, dir) || strings.HasPrefix(dir, here)

@@ -18,7 +18,12 @@ func command(ctx context.Context, argv []string, line string) *exec.Cmd {
 		cmd = exec.CommandContext(ctx, "cmd.exe")
 		cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
 	}
-	cmd.Cancel = func() error { return exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(cmd.Process.Pid)).Run() }
+	cmd.Cancel = func() error {
+		if exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(cmd.Process.Pid)).Run() == nil {
+			return nil
+		}
+		return cmd.Process.Kill() // or the wait for it would never end
+	}
 	return cmd
 }
 
@@ -33,6 +38,9 @@ func commandLine(argv []string) string {
 		if words[i] = word; !bare.MatchString(word) {
 			words[i] = "'" + quotes.ReplaceAllString(word, "$0$0") + "'"
 		}
+	}
+	if len(argv) > 0 && words[0] != argv[0] {
+		words[0] = "& " + words[0] // in quotes alone, it is a string and no command
 	}
 	return strings.Join(words, " ")
 }

@@ -44,8 +44,8 @@ type Job struct {
 	Log io.Writer
 }
 
-// session is a job under way.
-type session struct {
+// verifier is a job under way.
+type verifier struct {
 	Job
 	*checkout
 	base        *worktree // made when first needed
@@ -57,51 +57,51 @@ type session struct {
 // are, but for what the commands themselves write. If ctx ends, so do they.
 // An error means that the changes cannot be judged, not that they fail.
 func (j Job) Verify(ctx context.Context) (_ *gate.Outcome, err error) {
-	s := &session{Job: j, flakes: map[testdelta.ID]string{}, steppedOver: map[testdelta.ID]bool{}}
+	v := &verifier{Job: j, flakes: map[testdelta.ID]string{}, steppedOver: map[testdelta.ID]bool{}}
 	reports := slices.Clone(j.Reports)
 	for _, check := range j.Checks {
 		reports = append(reports, check.Report...)
 	}
-	if s.checkout, err = openCheckout(ctx, j.Dir, j.Base, reports); err != nil {
+	if v.checkout, err = openCheckout(ctx, j.Dir, j.Base, reports); err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, s.base.remove()) }()
-	tasks, err := s.plan(ctx)
+	defer func() { err = errors.Join(err, v.base.remove()) }()
+	tasks, err := v.plan(ctx)
 	if err != nil {
 		return nil, err
 	}
-	err = s.runHere(ctx, tasks)
-	rewrote, noteErr := s.noteWritten(context.WithoutCancel(ctx))
+	err = v.runHere(ctx, tasks)
+	rewrote, noteErr := v.noteWritten(context.WithoutCancel(ctx))
 	if err = cmp.Or(err, noteErr); err != nil {
 		return nil, err
 	}
-	o, err := s.compare(ctx, tasks)
+	o, err := v.compare(ctx, tasks)
 	if err != nil || o.Passed() {
 		return o, err
 	}
 	// A test that rewrites its snapshot passes the next time, and is no flake.
 	for i := 0; i < len(tasks) && !rewrote; i++ {
-		if err := s.findFlakes(ctx, tasks[i], o); err != nil {
+		if err := v.findFlakes(ctx, tasks[i], o); err != nil {
 			return nil, fmt.Errorf("%s, run again: %w", tasks[i].Name, err)
 		}
 	}
-	if o, err = s.judge(tasks); err != nil {
+	if o, err = v.judge(tasks); err != nil {
 		return nil, err
 	}
-	s.explain(o, tasks)
-	_, err = s.noteWritten(ctx)
+	v.explain(o, tasks)
+	_, err = v.noteWritten(ctx)
 	return o, err
 }
 
-func (s *session) runHere(ctx context.Context, tasks []*task) (err error) {
+func (v *verifier) runHere(ctx context.Context, tasks []*task) (err error) {
 	for _, t := range tasks {
 		if t.skipped != "" {
 			t.results = []testdelta.Result{{ID: t.id(), Status: testdelta.Skipped, Message: t.skipped}}
-			s.logf("Skipping %s: %s", t.Name, t.skipped)
+			v.logf("Skipping %s: %s", t.Name, t.skipped)
 			continue
 		}
-		s.logf("Running %s", t.Name)
-		if t.results, t.code, err = s.run(ctx, t, s.top); err != nil {
+		v.logf("Running %s", t.Name)
+		if t.results, t.code, err = v.run(ctx, t, v.top); err != nil {
 			return fmt.Errorf("%s: %w", t.Name, err)
 		}
 	}
@@ -109,20 +109,20 @@ func (s *session) runHere(ctx context.Context, tasks []*task) (err error) {
 }
 
 // compare runs at the base what failed here, and judges.
-func (s *session) compare(ctx context.Context, tasks []*task) (*gate.Outcome, error) {
+func (v *verifier) compare(ctx context.Context, tasks []*task) (*gate.Outcome, error) {
 	for _, t := range tasks {
 		if slices.ContainsFunc(t.results, isRed) {
-			if err := s.runAtBase(ctx, t); err != nil {
+			if err := v.runAtBase(ctx, t); err != nil {
 				return nil, fmt.Errorf("%s, at the base: %w", t.Name, err)
 			}
 			t.results = append(t.results, t.unfinished()...)
 		}
 	}
-	o, err := s.judge(tasks)
-	for i := 0; i < len(tasks) && err == nil && o.Passed() && len(s.steppedOver) < maxCrashes; {
+	o, err := v.judge(tasks)
+	for i := 0; i < len(tasks) && err == nil && o.Passed() && len(v.steppedOver) < maxCrashes; {
 		var ran bool
-		if ran, err = s.runPastCrashes(ctx, tasks[i], o); err == nil && ran {
-			o, err = s.judge(tasks)
+		if ran, err = v.runPastCrashes(ctx, tasks[i], o); err == nil && ran {
+			o, err = v.judge(tasks)
 		} else {
 			i++
 		}
@@ -132,8 +132,8 @@ func (s *session) compare(ctx context.Context, tasks []*task) (*gate.Outcome, er
 
 func isRed(r testdelta.Result) bool { return r.Status.Red() }
 
-func (s *session) logf(format string, args ...any) {
-	if s.Log != nil {
-		_ = report.Message(s.Log, fmt.Sprintf(format, args...)) // a log that is lost changes no verdict
+func (v *verifier) logf(format string, args ...any) {
+	if v.Log != nil {
+		_ = report.Message(v.Log, fmt.Sprintf(format, args...)) // a log that is lost changes no verdict
 	}
 }

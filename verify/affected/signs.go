@@ -4,11 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 )
 
 // climb marks, among the things seen, a relative path that leaves its folder.
@@ -124,7 +121,8 @@ func (v *visitor) call(call *ast.CallExpr) bool {
 			ast.Inspect(arg, v.visit)
 		}
 		return false
-	case "os.Open", "os.ReadDir", "os.DirFS", "os.OpenRoot", "os.Chdir", "filepath.Abs", "filepath.Walk", "filepath.WalkDir", "filepath.Glob":
+	case "os.Open", "os.ReadDir", "os.DirFS", "os.OpenRoot", "os.Chdir",
+		"filepath.Abs", "filepath.Walk", "filepath.WalkDir", "filepath.Glob":
 		if len(call.Args) > 0 {
 			if text, ok := literal(call.Args[0]); ok {
 				v.text(text, true)
@@ -145,53 +143,6 @@ func (v *visitor) besideLiterals(exprs ...ast.Expr) {
 	}
 }
 
-// text takes a literal as the paths it might hold. isPath says that it is known to be one.
-func (v *visitor) text(text string, isPath bool) {
-	if len(text) < 20 {
-		v.seen[strconv.Quote(text)] = true
-	}
-	if strings.HasSuffix(text, "/go.mod") {
-		v.seen[`"go.mod"`] = true
-	}
-	words := []string{text}
-	if v.strict && !isPath && strings.Contains(text, "..") {
-		// A command line, a URL or a configuration file.
-		words = append(words, strings.FieldsFunc(text, func(r rune) bool {
-			return unicode.IsSpace(r) || strings.ContainsRune(`"'=:,;()`, r)
-		})...)
-	}
-	for _, word := range words {
-		if word != "" && (word != ".." || word == text) {
-			v.path(strings.ReplaceAll(word, `\`, "/"), isPath)
-		}
-	}
-}
-
-// path records what a possible path reaches.
-func (v *visitor) path(word string, isPath bool) {
-	fixed, open := word, ""
-	if i := strings.IndexAny(word, "*?[{%$"); i >= 0 {
-		i = strings.LastIndexByte(word[:i], '/') + 1
-		fixed, open = word[:i], word[i:]
-	}
-	fixed = path.Clean(strings.TrimSuffix(fixed, "..."))
-	if climbs(word) {
-		v.seen[climb] = true
-		// With no name in it, or no known start, it may be a piece of any path.
-		if climbs(open) || strings.HasPrefix(word, "/") || strings.Trim(fixed, "./") == "" {
-			if v.strict || isPath {
-				v.anywhere(climb)
-			}
-			return
-		}
-	} else if !v.strict && !isPath && !strings.Contains(fixed, "/") || fixed == "." && !isPath && word != "." && !strings.HasPrefix(word, "./") {
-		return
-	}
-	if len(fixed) < 256 {
-		v.paths[filepath.FromSlash(fixed)] = sign{strconv.Quote(fixed), v.file}
-	}
-}
-
 // function returns the name of a package's member as "os.Open", whatever the import is called.
 func (v *visitor) function(e ast.Expr) string {
 	if selector, ok := e.(*ast.SelectorExpr); ok {
@@ -204,22 +155,3 @@ func (v *visitor) function(e ast.Expr) string {
 	}
 	return ""
 }
-
-// literal returns the value of a string literal, or of a sum of them.
-func literal(e ast.Expr) (string, bool) {
-	switch e := e.(type) {
-	case *ast.BasicLit:
-		if e.Kind == token.STRING {
-			text, err := strconv.Unquote(e.Value)
-			return text, err == nil
-		}
-	case *ast.BinaryExpr:
-		if y, ok := literal(e.Y); ok && e.Op == token.ADD {
-			x, ok := literal(e.X)
-			return x + y, ok
-		}
-	}
-	return "", false
-}
-
-func climbs(path string) bool { return strings.Contains("/"+path+"/", "/../") }
