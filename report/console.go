@@ -1,16 +1,12 @@
 package report
 
 import (
-	"fmt"
 	"io"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/internal/failtext"
-	"github.com/testdelta/testdelta/internal/words"
 )
 
 // How much the console shows unless [Options.All] is set.
@@ -85,105 +81,10 @@ func (p printer) rates(current, baselines []*testdelta.Run) {
 	p.table("  ", 1, rows)
 }
 
-func (p printer) heading(text string, n int) {
-	p.line("")
-	p.styled(bold, fmt.Sprintf("%s (%d)", text, n))
-}
-
 func (p printer) section(heading string, tests []*gate.Test, show func(*gate.Test)) {
 	if len(tests) > 0 {
 		p.heading(heading, len(tests))
 		list(p, tests, maxAside, show)
-	}
-}
-
-// list shows the first items, and says how many it left out.
-func list[T any](p printer, items []T, limit int, show func(T)) {
-	if p.all {
-		limit = len(items)
-	}
-	for _, item := range items[:min(limit, len(items))] {
-		show(item)
-	}
-	if more := len(items) - limit; more > 0 {
-		p.linef("  … and %d more; --all lists them", more)
-	}
-}
-
-// causes prints failures in full, and those of one cause together.
-func (p printer) causes(heading string, tests []*gate.Test) {
-	if len(tests) > 0 {
-		p.heading(heading, len(tests))
-		list(p, causesOf(tests), maxDetailed, p.cause)
-	}
-}
-
-func (p printer) cause(tests []*gate.Test) {
-	first := tests[0]
-	if len(tests) == 1 {
-		p.detailed(first)
-		return
-	}
-	p.styled(red.bold(), fmt.Sprintf("  ✗ %d tests fail alike, the first with:", len(tests)))
-	p.message(first.Result)
-	same := !slices.ContainsFunc(tests, func(t *gate.Test) bool { return t.Reason != first.Reason })
-	if same {
-		p.styled(dim, "    why: "+p.clip(first.Reason))
-	}
-	list(p, tests, maxDetailed, func(t *gate.Test) {
-		p.styled(red, "    ✗ "+join(" at ", p.clip(title(t.ID, t.Env)), p.clip(location(t.Result))))
-		why := strip(t)
-		if !same {
-			why = join("  ", why, p.clip(t.Reason))
-		}
-		if why != "" {
-			p.styled(dim, "      "+why)
-		}
-		p.rerun(t)
-	})
-}
-
-func (p printer) detailed(t *gate.Test) {
-	p.failure(t.Result, t.Env)
-	p.styled(dim, "    why: "+p.clip(t.Reason))
-	p.rerun(t)
-	if recent := strip(t); recent != "" {
-		p.styled(dim, "    "+recent)
-	}
-}
-
-// rerun prints a command whole, since a part of one is another command.
-func (p printer) rerun(t *gate.Test) {
-	if t.Rerun != "" {
-		p.line("    run: " + t.Rerun)
-	}
-}
-
-// failure prints a red result with its message and location.
-func (p printer) failure(r *testdelta.Result, env string) {
-	p.styled(red.bold(), "  ✗ "+p.clip(title(r.ID, env)))
-	p.message(r)
-	if at := location(r); at != "" {
-		p.line("    at " + p.clip(at))
-	}
-}
-
-func (p printer) message(r *testdelta.Result) {
-	text := r.Message
-	if p.all || strings.TrimSpace(text) == "" {
-		text += "\n" + r.Trace
-	}
-	lines := 0
-	for line := range strings.Lines(text) {
-		if strings.TrimSpace(line) == "" {
-			continue
-		}
-		if lines++; p.all || lines <= maxMessageLines {
-			p.line("      " + p.clip(line))
-		}
-	}
-	if more := lines - maxMessageLines; more > 0 && !p.all {
-		p.line("      … " + words.Count(more, "more line"))
 	}
 }
 
@@ -223,11 +124,4 @@ func (p printer) notes(runs []*testdelta.Run) {
 		p.line("")
 		list(p, notes, maxBrief, func(note string) { p.line("Note: " + note) })
 	}
-}
-
-func (p printer) clip(s string) string {
-	if p.all {
-		return s
-	}
-	return failtext.Clip(plain(s), maxLineBytes)
 }

@@ -97,6 +97,11 @@ type packedRows struct {
 	brief int         // rows that lost details
 }
 
+// hasDetail reports whether a row has more to show than its brief form does.
+func (r pageRow) hasDetail() bool {
+	return r.Trace != "" || r.Table != nil || len(r.durations) > 1 || r.Message != failtext.Headline(r.Message)
+}
+
 // packRows takes rows, most important first, until they fill the room.
 func packRows(rows iter.Seq[pageRow], room int) (packedRows, error) {
 	var out bytes.Buffer
@@ -106,7 +111,7 @@ func packRows(rows iter.Seq[pageRow], room int) (packedRows, error) {
 			break
 		}
 		detailed := size < maxDetailBytes
-		if !detailed && (whole.Trace != "" || whole.Table != nil || len(whole.durations) > 1 || whole.Message != failtext.Headline(whole.Message)) {
+		if !detailed && whole.hasDetail() {
 			packed.brief++
 		}
 		line, err := json.Marshal(whole.cleaned(detailed))

@@ -110,7 +110,8 @@ func (x junitWriter) totals(name string, tests []*gate.Test) {
 		}
 	}
 	x.attr("name", name)
-	_, _ = fmt.Fprintf(x.out, ` tests="%d" failures="%d" errors="%d" skipped="%d"`, len(tests), count["failure"], count["error"], count["skipped"])
+	_, _ = fmt.Fprintf(x.out, ` tests="%d" failures="%d" errors="%d" skipped="%d"`,
+		len(tests), count["failure"], count["error"], count["skipped"])
 	x.time(took)
 	x.raw(">\n")
 }
@@ -143,9 +144,9 @@ func (x junitWriter) testCase(t *gate.Test) {
 		message, body = cmp.Or(verdict, message), join("\n\n", t.Message, t.Trace)
 	}
 	x.raw("><" + tag)
-	x.attr("message", escapeCode.ReplaceAllString(message, ""))
+	x.attr("message", escapeCode().ReplaceAllString(message, ""))
 	x.raw(">")
-	x.text(escapeCode.ReplaceAllString(body, ""))
+	x.text(escapeCode().ReplaceAllString(body, ""))
 	x.raw("</" + tag + "></testcase>\n")
 }
 

@@ -1,20 +1,14 @@
 package report
 
 import (
-	"regexp"
 	"strings"
 
-	"github.com/testdelta/testdelta/internal/failtext"
-	"github.com/testdelta/testdelta/internal/words"
+	"github.com/testdelta/testdelta/internal/lazy"
 )
 
 // Untrusted text enters Markdown only through this file, and only as code or as
 // ordinary words. Escapes would not do: GitHub and GitLab look for mentions and
 // references in the rendered text, and leave only code alone.
-
-// plainClip is plain within about limit bytes. It cleans again after cutting,
-// because the mark of a cut could complete a command.
-func plainClip(s string, limit int) string { return plain(failtext.Clip(plain(s), limit)) }
 
 // backticks returns a run of backticks that is longer than any in s.
 func backticks(s string, least int) string {
@@ -41,43 +35,23 @@ func codeSpan(s string) string {
 }
 
 // wordOrQuote splits a sentence at spaces, except within quotes.
-var wordOrQuote = regexp.MustCompile(`"(\\.|[^"\\])*"\S*|\S+`)
+var wordOrQuote = lazy.Regexp(`"(\\.|[^"\\])*"\S*|\S+`)
 
 // ordinaryWord matches a word or a number that means nothing to Markdown.
-var ordinaryWord = regexp.MustCompile(`^\(?(\pL+(['-]\pL+)*|[+-]?\d+(\.\d+)?(%|[nµm]?s|[mhd])?|→)[,.;:)]{0,2}$`)
+var ordinaryWord = lazy.Regexp(`^\(?(\pL+(['-]\pL+)*|[+-]?\d+(\.\d+)?(%|[nµm]?s|[mhd])?|→)[,.;:)]{0,2}$`)
 
 // prose keeps the ordinary words of a sentence and makes code of the rest. It is
 // not for the start of a line or a list item, where "1." has a meaning.
 func prose(s string) string {
 	var parts, odd []string
-	for _, word := range wordOrQuote.FindAllString(plainClip(s, 2*maxLineBytes), -1) {
-		if ordinaryWord.MatchString(word) {
+	for _, word := range wordOrQuote().FindAllString(plainClip(s, 2*maxLineBytes), -1) {
+		if ordinaryWord().MatchString(word) {
 			parts, odd = append(parts, codeSpan(strings.Join(odd, " ")), word), nil
 		} else {
 			odd = append(odd, word)
 		}
 	}
 	return join(" ", append(parts, codeSpan(strings.Join(odd, " ")))...)
-}
-
-// plainLines returns at most limit lines of text that are not blank, each made
-// plain, and then one that counts the rest.
-func plainLines(text string, limit int) []string {
-	var lines []string
-	more := 0
-	for line := range strings.Lines(text) {
-		switch {
-		case strings.TrimSpace(line) == "":
-		case len(lines) < limit:
-			lines = append(lines, plainClip(line, maxLineBytes))
-		default:
-			more++
-		}
-	}
-	if more > 0 {
-		lines = append(lines, "… "+words.Count(more, "more line"))
-	}
-	return lines
 }
 
 // codeBlock fences the start of text within a list item. The indent also keeps

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"time"
@@ -47,7 +48,8 @@ func breakLine(t *history.Timeline) string {
 	case good.Commit != "" && good.Commit == bad.Commit:
 		return "Last went red with no change, on commit " + words.Commit(bad.Commit) + "."
 	case good.Commit != "" && bad.Commit != "":
-		return "Last broke in " + words.Commit(good.Commit) + ".." + words.Commit(bad.Commit) + ", between runs " + good.ID + " and " + bad.ID + "."
+		return fmt.Sprintf("Last broke in %s..%s, between runs %s and %s.",
+			words.Commit(good.Commit), words.Commit(bad.Commit), good.ID, bad.ID)
 	default:
 		return "Last broke between runs " + good.ID + " and " + bad.ID + "."
 	}
