@@ -57,6 +57,10 @@ func (f Folder) Put(_ context.Context, name string, data []byte) error {
 func (f Folder) write(name string, data []byte) error {
 	path := filepath.Join(string(f), name)
 	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+		// Windows does not replace a file that is open, but another writer may have put the same.
+		if there, readErr := os.ReadFile(path); readErr == nil && bytes.Equal(there, data) {
+			return nil
+		}
 		return err
 	}
 	// The temporary file was private, but CI steps often run as different users.
