@@ -65,12 +65,13 @@ func passedToo(red *testdelta.Sample, samples []testdelta.Sample) bool {
 // basesOwn reports whether a failure has struck the base branch twice running.
 // If it turns out to be a breakage, it is not that of a branch that meets it too.
 func basesOwn(t *Test) bool {
+	same := func(f testdelta.Failure) bool { return signature.Same(f.Message, t.Message) }
 	runs := 0
 	for _, s := range t.Record.Samples {
 		if !s.Status.Significant() {
 			continue
 		}
-		if !s.Status.Red() || !slices.ContainsFunc(s.Failures, func(f testdelta.Failure) bool { return signature.Same(f.Message, t.Message) }) {
+		if !s.Status.Red() || !slices.ContainsFunc(s.Failures, same) {
 			return false
 		}
 		if runs++; runs == 2 {

@@ -63,7 +63,10 @@ func unfoldParents(tests []*Test) {
 	for _, t := range tests {
 		if at := strings.LastIndexByte(t.Name, '/'); at > 0 && t.Was.Red() {
 			if parent := spoke[testKey{t.Env, t.Suite, t.Name[:at]}]; parent != nil {
-				*parent = Test{Change: parent.Change, Env: parent.Env, Verdict: Introduced, Reason: "in the baseline, only its subtests failed"}
+				*parent = Test{
+					Change: parent.Change, Env: parent.Env,
+					Verdict: Introduced, Reason: "in the baseline, only its subtests failed",
+				}
 			}
 		}
 	}

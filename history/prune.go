@@ -62,8 +62,9 @@ func (h *History) sortByCommit(ctx context.Context, x index) error {
 		}
 		return nil
 	})
+	firstRun := func(e entry) time.Time { return cmp.Or(first[e[0].commit()], e[0].time()) }
 	slices.SortStableFunc(x, func(a, b entry) int {
-		return cmp.Or(made[b[0]].Compare(made[a[0]]), cmp.Or(first[b[0].commit()], b[0].time()).Compare(cmp.Or(first[a[0].commit()], a[0].time())))
+		return cmp.Or(made[b[0]].Compare(made[a[0]]), firstRun(b).Compare(firstRun(a)))
 	})
 	return err
 }

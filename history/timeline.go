@@ -120,7 +120,8 @@ func (t *tracer) spots(ctx context.Context, p *piece) ([]spot, error) {
 		t.shared[roster] = t.search(names.shared, 0, p.Env)
 	}
 	spots := slices.Concat(t.shared[roster], t.search(names.extras, p.Shared, p.Env))
-	return slices.DeleteFunc(spots, func(at spot) bool { return at.slot >= len(p.Marks) || part.Mark(p.Marks[at.slot]) == part.Absent }), nil
+	absent := func(at spot) bool { return at.slot >= len(p.Marks) || part.Mark(p.Marks[at.slot]) == part.Absent }
+	return slices.DeleteFunc(spots, absent), nil
 }
 
 func (t *tracer) search(entries []part.Entry, firstSlot int, env string) (found []spot) {

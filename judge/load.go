@@ -72,7 +72,8 @@ func (j *Job) loadBaseline(ctx context.Context, reports []string) ([]*testdelta.
 
 func (j *Job) loadStored(ctx context.Context, reports []string, place bool) ([]*testdelta.Run, error) {
 	if r := j.Run; r.ID+r.Commit+r.Branch != "" || r.Attempt+r.Shard.Total+len(r.Metrics) != 0 || j.Loader.ExitCode != 0 {
-		return nil, fmt.Errorf("%s is already recorded: --run-id, --attempt, --shard, --commit, --branch, --metric and --exit-code cannot change it", reports[0])
+		const flags = "--run-id, --attempt, --shard, --commit, --branch, --metric and --exit-code"
+		return nil, fmt.Errorf("%s is already recorded: %s cannot change it", reports[0], flags)
 	}
 	runs, err := j.fromHistory(ctx, reports)
 	for _, run := range runs {

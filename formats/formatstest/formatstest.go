@@ -119,7 +119,8 @@ func (s subject) streams(t *testing.T) {
 	}
 	readers.Wait()
 	lost := errors.New("the disk was lost")
-	if _, err := s.format.Read(io.MultiReader(strings.NewReader(s.Report[:len(s.Report)/2]), iotest.ErrReader(lost))); !errors.Is(err, lost) {
+	half := io.MultiReader(strings.NewReader(s.Report[:len(s.Report)/2]), iotest.ErrReader(lost))
+	if _, err := s.format.Read(half); !errors.Is(err, lost) {
 		t.Errorf("after an error in its input, Read returned %v", err)
 	}
 }

@@ -9,6 +9,7 @@ package nunit
 import (
 	"cmp"
 	"io"
+	"path"
 	"strings"
 
 	"github.com/testdelta/testdelta"
@@ -58,8 +59,8 @@ func (p *parser) suite(parent *node) {
 // place returns a suite's full name, and sets the path that leads those of its suites.
 func (n *node) place(parentPath string) string {
 	name := cmp.Or(n.fullName, n.name)
-	lower := strings.ToLower(name)
-	if n.kind == "assembly" || strings.HasSuffix(n.kind, "project") || strings.HasSuffix(lower, ".dll") || strings.HasSuffix(lower, ".exe") {
+	ext := strings.ToLower(path.Ext(name))
+	if n.kind == "assembly" || strings.HasSuffix(n.kind, "project") || ext == ".dll" || ext == ".exe" {
 		return xmlreport.Assembly(name)
 	}
 	if n.fullName == "" && parentPath != "" && !strings.HasPrefix(name, parentPath+".") {

@@ -8,7 +8,8 @@ const maxWindow = 200
 func detectorInto(detector *flaky.Detector) reader {
 	return func(v value) error {
 		name, window := "evidence", 0
-		if err := v.fields(fields{"detector": oneOf(&name, "evidence", "tesults", "allure", "none"), "window": wholeFrom(4)(&window)}); err != nil {
+		known := fields{"detector": oneOf(&name, "evidence", "tesults", "allure", "none"), "window": wholeFrom(4)(&window)}
+		if err := v.fields(known); err != nil {
 			return err
 		}
 		if window > 0 && name != "tesults" || window > maxWindow {

@@ -23,7 +23,8 @@ func (s *ruleSet) read(v value) error {
 		"successRate":        rule(s, share, gate.SuccessRate),
 		"maxDuration":        rule(s, milliseconds, gate.MaxDuration),
 		"allTestsContainEnv": rule(s, text, gate.AllTestsContainEnv),
-		"environmentsTested": rule(s, func(envs *[]string) reader { return texts(envs) }, func(envs []string) gate.Rule { return gate.EnvironmentsTested(envs...) }),
+		"environmentsTested": rule(s, func(envs *[]string) reader { return texts(envs) },
+			func(envs []string) gate.Rule { return gate.EnvironmentsTested(envs...) }),
 
 		"metricMax":             s.limit(gate.MetricMax),
 		"metricMin":             s.limit(gate.MetricMin),

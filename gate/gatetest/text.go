@@ -20,7 +20,8 @@ const header = "# Expected test statuses. To rewrite this file, run go test with
 func format(run *testdelta.Run) string {
 	results := slices.Clone(run.Results)
 	slices.SortFunc(results, func(a, b testdelta.Result) int {
-		return cmp.Or(cmp.Compare(a.Suite, b.Suite), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Status, b.Status))
+		return cmp.Or(cmp.Compare(a.Suite, b.Suite), cmp.Compare(a.Name, b.Name),
+			cmp.Compare(a.Key, b.Key), cmp.Compare(a.Status, b.Status))
 	})
 	var text strings.Builder
 	text.WriteString(header)

@@ -74,7 +74,8 @@ func (a *allureResult) result(key string) testdelta.Result {
 		Message:  cmp.Or(strings.TrimSpace(readtext.Clean(a.Message)), readtext.Gist(trace, gistLines)),
 	}
 	suite, title := allure.SplitName(a.FullName)
-	r.ID = testdelta.ID{Suite: name(suite), Name: name(readtext.MaskAddresses(cmp.Or(title, a.Name, key))), Key: name(cmp.Or(a.HistoryID, key))}
+	title = readtext.MaskAddresses(cmp.Or(title, a.Name, key))
+	r.ID = testdelta.ID{Suite: name(suite), Name: name(title), Key: name(cmp.Or(a.HistoryID, key))}
 	_ = r.Status.UnmarshalText([]byte(a.Status)) // any other word is Unknown
 	r.File, r.Line = readtext.Locate(trace)
 	for _, l := range a.Labels {

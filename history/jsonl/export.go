@@ -14,8 +14,8 @@ import (
 	"github.com/testdelta/testdelta/history"
 )
 
-// Schema is the version of the lines that [Export] writes, and the newest that [Import] reads.
-const Schema = 1
+// schema is the version of the lines that [Export] writes, and the newest that [Import] reads.
+const schema = 1
 
 // MaxLine is the limit on a line, in bytes. It has room for some 300,000 of
 // Allure's results, and for over a million exported ones.

@@ -102,8 +102,8 @@ func (o Options) parse(line []byte) ([]*testdelta.Run, error) {
 		return nil, errors.New("it is cut short: each line must be a whole JSON object")
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", foreign, err)
-	case kind.Schema > Schema:
-		return nil, fmt.Errorf("it has schema %d, and this testdelta reads up to schema %d: upgrade testdelta", kind.Schema, Schema)
+	case kind.Schema > schema:
+		return nil, fmt.Errorf("it has schema %d, and this testdelta reads up to schema %d: upgrade testdelta", kind.Schema, schema)
 	case kind.Schema > 0 && bool(kind.Results):
 		return parseExported(line)
 	case bool(kind.TestResults):

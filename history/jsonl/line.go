@@ -92,7 +92,7 @@ func (m *metric) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 
 func partOf(run *testdelta.Run) *part {
 	return &part{
-		Schema: Schema, ID: run.ID, Env: run.Env, Attempt: run.Attempt, Shard: shard(run.Shard),
+		Schema: schema, ID: run.ID, Env: run.Env, Attempt: run.Attempt, Shard: shard(run.Shard),
 		Commit: run.Commit, Parents: run.Parents, Committed: run.Committed,
 		Branch: run.Branch, Base: run.Base, Fork: run.Fork, Branched: run.Branched, Request: run.Request,
 		Dirty: run.Dirty, Partial: run.Partial, Imported: run.Imported, Recorded: run.Recorded, Digest: run.Digest,

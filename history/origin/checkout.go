@@ -103,7 +103,8 @@ func isTrunk(branch string) bool { return branch == "main" || branch == "master"
 
 func (c checkout) defaultBranch(ctx context.Context, run *testdelta.Info, inCI bool) []string {
 	const head = "refs/remotes/origin/HEAD"
-	out, _ := c.Run(ctx, slices.Concat([]string{"for-each-ref", "--format=%(refname) %(symref)", head}, refNames("main"), refNames("master"))...)
+	list := []string{"for-each-ref", "--format=%(refname) %(symref)", head}
+	out, _ := c.Run(ctx, slices.Concat(list, refNames("main"), refNames("master"))...)
 	refs := strings.Fields(out)
 	if at := slices.Index(refs, head); at >= 0 && at+1 < len(refs) {
 		if run.Base = strings.TrimPrefix(refs[at+1], "refs/remotes/origin/"); !isTrunk(run.Base) {
@@ -169,7 +170,8 @@ func (c checkout) locate(ctx context.Context, run *testdelta.Run, bases []string
 }
 
 func (c checkout) listAncestors(ctx context.Context, run *testdelta.Run, start string) {
-	out, err := c.Run(ctx, "rev-list", "--first-parent", "--timestamp", "--max-count="+strconv.Itoa(maxAncestors), "--end-of-options", start, "--")
+	out, err := c.Run(ctx, "rev-list", "--first-parent", "--timestamp", "--max-count="+strconv.Itoa(maxAncestors),
+		"--end-of-options", start, "--")
 	if err != nil {
 		return
 	}

@@ -39,7 +39,8 @@ func (c checkout) edits(ctx context.Context, reports, ignore []string) ([]string
 	for line := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
 		name := line[len("XY "):]
 		path := filepath.Join(top, name)
-		within := slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path+string(filepath.Separator), folder) })
+		asFolder := path + string(filepath.Separator)
+		within := slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(asFolder, folder) })
 		if !within && (!spared[path] || strings.HasSuffix(name, "/") && holdsCode(path)) {
 			edits = append(edits, name)
 		}

@@ -44,7 +44,8 @@ func github(getenv func(string) string) (job, error) {
 		id: get("RUN_ID"), attempt: number(get("RUN_ATTEMPT")), commit: get("SHA"),
 		env:    strings.Trim(get("JOB")+"/"+getenv("RUNNER_OS"), "/"),
 		branch: cmp.Or(get("HEAD_REF"), e.PullRequest.Head.Ref, get("REF_NAME"), strings.TrimPrefix(get("REF"), "refs/heads/")),
-		base:   cmp.Or(get("BASE_REF"), e.PullRequest.Base.Ref, strings.TrimPrefix(e.MergeGroup.BaseRef, "refs/heads/"), e.Repository.DefaultBranch),
+		base: cmp.Or(get("BASE_REF"), e.PullRequest.Base.Ref,
+			strings.TrimPrefix(e.MergeGroup.BaseRef, "refs/heads/"), e.Repository.DefaultBranch),
 	}
 	if rest, ok := strings.CutPrefix(get("REF"), "refs/pull/"); ok {
 		j.request, j.merged, j.ownParents = strings.TrimSuffix(rest, "/merge"), strings.HasSuffix(rest, "/merge"), 1

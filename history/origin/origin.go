@@ -59,8 +59,9 @@ func (d Detector) Fill(ctx context.Context, run *testdelta.Run) error {
 	bases := tree.chooseBase(ctx, &run.Info, job)
 	looking.Wait()
 	run.Dirty, run.Edits = run.Dirty || len(edits) > 0, edits
-	run.Branched = run.Branched || run.Request != "" ||
-		(job.inCI && run.Commit != "" || tree.head != "" || run.Base != "" && run.Branch != "") && (run.Branch != run.Base || run.Base == "")
+	placed := job.inCI && run.Commit != "" || tree.head != "" || run.Base != "" && run.Branch != ""
+	onBase := run.Base != "" && run.Branch == run.Base
+	run.Branched = run.Branched || run.Request != "" || placed && !onBase
 	tree.locate(ctx, run, bases)
 	job.bridge(run)
 	return cmp.Or(editsErr, ctx.Err())

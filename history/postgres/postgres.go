@@ -69,7 +69,8 @@ func (s *Store) Get(ctx context.Context, name string) (data []byte, err error) {
 
 // Put stores a file, unless one of that name is there.
 func (s *Store) Put(ctx context.Context, name string, data []byte) error {
-	_, err := s.pool.Exec(ctx, `INSERT INTO testdelta_files (name, data) VALUES ($1, coalesce($2, ''::bytea)) ON CONFLICT DO NOTHING`, name, data)
+	const insert = `INSERT INTO testdelta_files (name, data) VALUES ($1, coalesce($2, ''::bytea)) ON CONFLICT DO NOTHING`
+	_, err := s.pool.Exec(ctx, insert, name, data)
 	return err
 }
 

@@ -65,7 +65,8 @@ func pending(row pgx.Row) ([]string, error) {
 	}
 	all := migrations()
 	if version > uint(len(all)) {
-		return nil, fmt.Errorf("its tables are of version %d, newer than the %d that this testdelta knows: upgrade testdelta", version, len(all))
+		return nil, fmt.Errorf("its tables are of version %d, newer than the %d that this testdelta knows: upgrade testdelta",
+			version, len(all))
 	}
 	return all[version:], nil
 }

@@ -7,8 +7,7 @@ import (
 	"time"
 )
 
-// Day is 24 hours.
-const Day = 24 * time.Hour
+const day = 24 * time.Hour
 
 // Parse is [time.ParseDuration] for positive durations, with days (90d) and weeks (2w).
 func Parse(text string) (time.Duration, error) {
@@ -29,8 +28,8 @@ func Parse(text string) (time.Duration, error) {
 
 // Format writes a duration in days if it is a whole number of them.
 func Format(d time.Duration) string {
-	if d > 0 && d%Day == 0 {
-		return fmt.Sprintf("%dd", d/Day)
+	if d > 0 && d%day == 0 {
+		return fmt.Sprintf("%dd", d/day)
 	}
 	return d.String()
 }
