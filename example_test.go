@@ -13,7 +13,7 @@ func ExamplePastOf() {
 	}
 	past := testdelta.PastOf(run("tuesday", testdelta.Skipped), run("monday", testdelta.Passed))
 
-	latest := past.Tests[pay].Latest()
+	latest := past.Of(pay).Latest()
 	fmt.Println(latest.Status, "in", latest.Run.ID, "-", latest.Run.Back, "runs back")
 	// Output: passed in monday - 2 runs back
 }

@@ -17,13 +17,23 @@ type Past struct {
 
 	// Runs are the recent runs of the base branch, newest first.
 	Runs []*Earlier
-	// Tests holds each test's record under its [ID.Identity]. A history fills in
-	// only what judging needs: a long record for a test that is or just was red,
-	// and for any other the samples back to its latest significant one.
-	Tests map[ID]*Record
+	// Records are the tests' histories; see [Past.Of]. A history fills in only what
+	// judging needs: a long record for a test that is or just was red, and for any
+	// other the samples back to its latest significant one.
+	Records []Record
+	// Index has each test's position in Records, under its [ID.Identity].
+	Index map[ID]int
 	// Siblings holds the red tests' results in earlier runs of the same commit or
 	// branch, newest first. They are never a baseline.
 	Siblings map[ID][]Sample
+}
+
+// Of returns a test's record, or nil if it has no history.
+func (p Past) Of(id ID) *Record {
+	if i, ok := p.Index[id.Identity()]; ok && len(p.Records[i].Samples) > 0 {
+		return &p.Records[i]
+	}
+	return nil
 }
 
 // Earlier is a run in a [Past].
@@ -106,68 +116,5 @@ func (s *Sample) Add(r *Result) {
 	}
 	if r.Status.Red() {
 		s.Failures = append(s.Failures, Failure{Status: r.Status, Ownerless: r.Ownerless, Message: r.Message})
-	}
-}
-
-// PastOf returns the past made of the given runs, newest first.
-func PastOf(runs ...*Run) Past {
-	if len(runs) == 0 {
-		return Past{}
-	}
-	past := Past{
-		Baseline: runs[0],
-		Why:      "given as the baseline",
-		Pair:     len(runs) == 1,
-		Tests:    make(map[ID]*Record, len(runs[0].Results)),
-	}
-	for i, run := range runs {
-		if past.Full == nil && run.Whole() {
-			past.Full = run
-		}
-		earlier := &Earlier{Info: run.Info, Counts: run.Counts(), Back: i + 1}
-		past.Runs = append(past.Runs, earlier)
-		past.add(earlier, run.Results)
-	}
-	if !past.Pair {
-		for _, record := range past.Tests {
-			record.Durations = make([]time.Duration, len(runs))
-			for _, s := range record.Samples {
-				if s.Status == Passed && !s.Cached {
-					record.Durations[s.Run.Back-1] = s.Duration
-				}
-			}
-		}
-	}
-	return past
-}
-
-func (p *Past) add(run *Earlier, results []Result) {
-	type fresh struct {
-		record Record
-		first  [1]Sample
-	}
-	var spare []fresh // allocated in blocks: one by one takes twice as long
-	for i := range results {
-		id := results[i].Identity()
-		record := p.Tests[id]
-		if record == nil {
-			if len(spare) == 0 {
-				spare = make([]fresh, min(len(results)-i, 1024))
-			}
-			record = &spare[0].record
-			record.Samples = spare[0].first[:0]
-			p.Tests[id], spare = record, spare[1:]
-		}
-		if n := len(record.Samples); n == 0 || record.Samples[n-1].Run != run {
-			record.Samples = append(record.Samples, Sample{Run: run})
-		}
-		record.Samples[len(record.Samples)-1].Add(&results[i])
-		if results[i].Status.Red() {
-			incident := Incident{Message: results[i].Message}
-			if n := len(record.Samples); n > 1 && record.Samples[n-2].Run.Back == run.Back-1 && !record.Samples[n-2].Cached {
-				incident.Next = record.Samples[n-2].Status
-			}
-			run.Incidents = append(run.Incidents, incident)
-		}
 	}
 }

@@ -3,6 +3,7 @@
 package diff
 
 import (
+	"slices"
 	"time"
 
 	"github.com/testdelta/testdelta"
@@ -54,29 +55,46 @@ type Delta struct {
 // Compare sets each result of a run beside its history.
 func Compare(run *testdelta.Run, past testdelta.Past) Delta {
 	d := Delta{Changes: make([]Change, len(run.Results))}
-	first := make(map[*testdelta.Record]*Change, min(len(run.Results), len(past.Tests)))
+	positions := locate(run.Results, past)
+	first := make([]*Change, len(past.Records)) // the first result of each test
 	namesakes := map[*testdelta.Record][]*Change{}
-	for i := range run.Results {
+	for i, at := range positions {
 		c := &d.Changes[i]
-		c.Result = &run.Results[i]
-		if c.Record = past.Tests[c.Identity()]; c.Record == nil {
+		if c.Result = &run.Results[i]; at < 0 || len(past.Records[at].Samples) == 0 {
 			c.Transition = New
 			continue
 		}
+		c.Record = &past.Records[at]
 		c.Baseline = c.Record.Latest()
-		if first[c.Record] == nil {
-			first[c.Record] = c
+		switch {
+		case first[at] == nil:
+			first[at] = c
 			pair([]*Change{c})
-		} else {
+		case namesakes[c.Record] == nil:
+			namesakes[c.Record] = []*Change{c, first[at]}
+		default:
 			namesakes[c.Record] = append(namesakes[c.Record], c)
 		}
 	}
-	for record, others := range namesakes {
-		pair(append(others, first[record]))
+	for _, results := range namesakes {
+		pair(slices.Clone(results))
 	}
 	d.time(past, namesakes)
 	d.findMissing(run, past, first)
 	return d
+}
+
+// locate returns each result's position in the past's records, or -1. In a loop
+// of their own the look-ups overlap, which halves their cost in a large run.
+func locate(results []testdelta.Result, past testdelta.Past) []int {
+	positions := make([]int, len(results))
+	for i := range results {
+		at, ok := past.Index[results[i].Identity()]
+		if positions[i] = at; !ok {
+			positions[i] = -1
+		}
+	}
+	return positions
 }
 
 // transition is Allure's rule for a test that has history.

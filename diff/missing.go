@@ -2,10 +2,11 @@ package diff
 
 import "github.com/testdelta/testdelta"
 
-// findMissing fills in Removed and Unreached. present holds the records of the run's tests.
-func (d *Delta) findMissing(run *testdelta.Run, past testdelta.Past, present map[*testdelta.Record]*Change) {
+// findMissing fills in Removed and Unreached. present is set for the records of the run's tests.
+func (d *Delta) findMissing(run *testdelta.Run, past testdelta.Past, present []*Change) {
 	missing := func(r *testdelta.Result) bool {
-		return !r.Ownerless && present[past.Tests[r.Identity()]] == nil
+		at, ok := past.Index[r.Identity()]
+		return !r.Ownerless && (!ok || present[at] == nil)
 	}
 	crashed := map[string]bool{}
 	for i := range run.Results {
@@ -32,7 +33,11 @@ func (d *Delta) findMissing(run *testdelta.Run, past testdelta.Past, present map
 		}
 	}
 	for i := range past.Full.Results {
-		if r := &past.Full.Results[i]; !crashed[r.Suite] && missing(r) {
+		r := &past.Full.Results[i]
+		if i < len(run.Results) && run.Results[i].ID == r.ID {
+			continue // runs mostly keep their order, which saves a look-up
+		}
+		if missing(r) && !crashed[r.Suite] {
 			last := &testdelta.Sample{Run: full}
 			last.Add(r)
 			d.Removed = append(d.Removed, Change{Result: r, Transition: Removed, Baseline: last, Was: r.Status})

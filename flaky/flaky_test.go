@@ -215,7 +215,7 @@ func TestRank(t *testing.T) {
 		for i, letter := range story {
 			runs = slices.Insert(runs, 0, &testdelta.Run{Results: []testdelta.Result{result(letter, i)}})
 		}
-		tallies = append(tallies, flaky.Count(testdelta.ID{Name: story}, "", testdelta.PastOf(runs...).Tests[runs[0].Results[0].ID].Samples))
+		tallies = append(tallies, flaky.Count(testdelta.ID{Name: story}, "", testdelta.PastOf(runs...).Of(runs[0].Results[0].ID).Samples))
 	}
 	var got []string
 	for _, t := range flaky.Rank(tallies) {

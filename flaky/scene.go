@@ -34,7 +34,7 @@ func NewScene(run *testdelta.Run, past testdelta.Past) *Scene {
 // Case returns the case of one of the run's red results.
 func (s *Scene) Case(r *testdelta.Result) Case {
 	c := Case{Result: r, Run: &s.run.Info, scene: s}
-	if record := s.past.Tests[r.Identity()]; record != nil {
+	if record := s.past.Of(r.ID); record != nil {
 		c.Samples = record.Samples
 	}
 	c.Siblings = s.past.Siblings[r.Identity()]

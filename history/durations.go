@@ -25,8 +25,8 @@ type lap struct {
 }
 
 // note takes in a result of the run being judged. Tests come in the order of their numbers.
-func (w *stopwatch) note(t int32, r *testdelta.Result) {
-	if int(t) == len(w.now) {
+func (w *stopwatch) note(t int, r *testdelta.Result) {
+	if t == len(w.now) {
 		w.now = append(w.now, 0)
 	}
 	if r.Status == testdelta.Passed && !r.Cached {

@@ -30,11 +30,11 @@ func TestBeforeLoadsTheDurationsThatPastOfHas(t *testing.T) {
 		}
 		full, loaded := testdelta.PastOf(runs[1:]...), before(t, h, runs[0])
 		for _, r := range runs[0].Results {
-			want := full.Tests[r.Identity()]
+			want := full.Of(r.ID)
 			if want == nil || r.Status != testdelta.Passed || r.Cached || r.Duration == 0 || !timed.Worth(r.Duration, want.Durations[0]) {
 				continue
 			}
-			if d := cmp.Diff(want.Durations, loaded.Tests[r.Identity()].Durations); d != "" {
+			if d := cmp.Diff(want.Durations, loaded.Of(r.ID).Durations); d != "" {
 				t.Fatal(r.ID, d)
 			}
 		}
@@ -56,10 +56,10 @@ func TestOnlyRecentDurationsOfLongTestsAreLoaded(t *testing.T) {
 		durations = slices.Insert(durations, 0, d)
 	}
 	past := before(t, h, run(time.Hour))
-	if d := cmp.Diff(durations[:timed.Runs], past.Tests[long].Durations); d != "" {
+	if d := cmp.Diff(durations[:timed.Runs], past.Of(long).Durations); d != "" {
 		t.Error(d)
 	}
-	if got := past.Tests[short].Durations; got != nil {
+	if got := past.Of(short).Durations; got != nil {
 		t.Errorf("the short test has durations %v", got)
 	}
 }

@@ -25,8 +25,8 @@ const (
 type gatherer struct {
 	*History
 	past    testdelta.Past
-	tests   map[testdelta.ID]int32 // the number of each of the run's tests
-	seeking map[testdelta.ID]int32 // the same, but without most of those whose wishes are met
+	tests   map[testdelta.ID]int // the number of each of the run's tests
+	seeking map[testdelta.ID]int // the same, but without most of those whose wishes are met
 	records []testdelta.Record
 	wishes  []wish
 	passed  []bool             // whether a pass has been met
@@ -79,16 +79,16 @@ func (h *History) gather(ctx context.Context, run *testdelta.Run, line index) (t
 			}
 		}
 	}
-	past := g.finish()
-	h.Names.alias(past, run)
-	return past, nil
+	g.past.Records, g.past.Index = g.records, g.tests
+	h.Names.alias(g.past, run)
+	return g.past, nil
 }
 
 func newGatherer(h *History, run *testdelta.Run, sure int) *gatherer {
 	g := &gatherer{
 		History:  h,
 		sure:     sure,
-		tests:    make(map[testdelta.ID]int32, len(run.Results)),
+		tests:    make(map[testdelta.ID]int, len(run.Results)),
 		wishes:   make([]wish, 0, len(run.Results)),
 		seatings: map[string]*seating{},
 		byRoster: map[string]*seating{},
@@ -98,7 +98,7 @@ func newGatherer(h *History, run *testdelta.Run, sure int) *gatherer {
 		id := h.Names.of(r.ID).Identity()
 		t, ok := g.tests[id]
 		if !ok {
-			t = int32(len(g.wishes))
+			t = len(g.wishes)
 			g.tests[id], g.wishes = t, append(g.wishes, anySample)
 		}
 		g.watch.note(t, r)
@@ -161,14 +161,4 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 		}
 	}
 	return err
-}
-
-func (g *gatherer) finish() testdelta.Past {
-	g.past.Tests = make(map[testdelta.ID]*testdelta.Record, len(g.tests))
-	for id, t := range g.tests {
-		if len(g.records[t].Samples) > 0 {
-			g.past.Tests[id] = &g.records[t]
-		}
-	}
-	return g.past
 }

@@ -146,7 +146,7 @@ func TestABaselineIsFoundHoweverFarBack(t *testing.T) {
 	}
 	past := before(t, h, testgen.Run("gone passed", "off failed"))
 	for _, name := range []string{"gone", "off"} {
-		if run := past.Tests[testdelta.ID{Suite: "shop", Name: name}].Latest().Run; run.ID != "first" || run.Back != 301 {
+		if run := past.Of(testdelta.ID{Suite: "shop", Name: name}).Latest().Run; run.ID != "first" || run.Back != 301 {
 			t.Errorf("%s: baseline %s, %d back", name, run.ID, run.Back)
 		}
 	}

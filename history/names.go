@@ -70,8 +70,8 @@ func (n Names) alias(past testdelta.Past, run *testdelta.Run) {
 	}
 	for i := range run.Results {
 		id := run.Results[i].ID
-		if record := past.Tests[n.of(id).Identity()]; record != nil {
-			past.Tests[id.Identity()] = record
+		if at, ok := past.Index[n.of(id).Identity()]; ok {
+			past.Index[id.Identity()] = at
 		}
 	}
 }

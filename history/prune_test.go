@@ -43,8 +43,9 @@ func TestPruneKeepsEveryLiveTestsBaseline(t *testing.T) {
 			for i := range next.Results {
 				next.Results[i].Status = testdelta.Passed
 			}
-			for id, record := range before(t, h, next).Tests {
-				if s := record.Latest(); s != nil {
+			past := before(t, h, next)
+			for id, at := range past.Index {
+				if s := past.Records[at].Latest(); s != nil {
 					found[id] = s.Run.ID
 				}
 			}

@@ -101,7 +101,7 @@ func (g *gatherer) stillWished(to, seats []seat) []seat {
 // seat finds the run's tests among some entries: all in the recent runs, and then at least those still wished for.
 func (g *gatherer) seat(entries []part.Entry, firstSlot int) []seat {
 	if !g.recent() && g.wishing < len(g.seeking)/8 { // a small map is much quicker to miss
-		few := make(map[testdelta.ID]int32, g.wishing)
+		few := make(map[testdelta.ID]int, g.wishing)
 		for id, t := range g.seeking {
 			if g.wishes[t] != 0 {
 				few[id] = t
@@ -112,7 +112,7 @@ func (g *gatherer) seat(entries []part.Entry, firstSlot int) []seat {
 	seats := make([]seat, 0, min(len(entries), len(g.seeking)))
 	for i := range entries {
 		if t, ok := g.seeking[g.Names.of(entries[i].ID).Identity()]; ok {
-			seats = append(seats, seat{int32(firstSlot + i), t})
+			seats = append(seats, seat{int32(firstSlot + i), int32(t)})
 		}
 	}
 	return seats

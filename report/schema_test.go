@@ -71,7 +71,7 @@ func TestDocumentsMatchTheSchema(t *testing.T) {
 	o.Stale = []gate.Stale{{Entry: gate.Entry{Test: "shop *", Owner: "payments"}, Why: "expired"}}
 	o.Violations = append(o.Violations, gate.Violation{Rule: "maxFailures", Message: "too many", Warning: true})
 
-	samples := testdelta.PastOf(after, before).Tests[after.Results[0].ID].Samples
+	samples := testdelta.PastOf(after, before).Of(after.Results[0].ID).Samples
 	tally := flaky.Tally{ID: after.Results[0].ID, Env: "linux", Flakes: 1, Runs: 2, Rate: 0.5, Low: 0.1, High: 0.9, LastSeen: samples[0].Run, Message: "timeout"}
 	opt := report.Options{All: true}
 	for kind, doc := range map[string]string{
