@@ -1,15 +1,19 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/testdelta/testdelta/flaky"
-	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/report"
 )
 
 func flakyCommand() *cobra.Command {
-	var out output[[]flaky.Tally]
+	var (
+		j   job
+		out output[[]flaky.Tally]
+	)
 	cmd := &cobra.Command{
 		Use:   "flaky",
 		Short: "Rank flaky tests, worst first",
@@ -18,23 +22,18 @@ func flakyCommand() *cobra.Command {
   testdelta flaky --env linux -o json`,
 		Args: needs("no arguments", cobra.NoArgs),
 	}
-	env := cmd.Flags().String("env", "", "rank only the tests of the environment with this `name`")
+	j.registerHistory(cmd)
+	cmd.Flags().StringVar(&j.Run.Env, "env", "", "rank only the tests of the environment with this `name`")
 	out.register(cmd,
 		format[[]flaky.Tally]{"console", report.Options.FlakyConsole},
 		format[[]flaky.Tally]{"json", report.Options.FlakyJSON},
 		format[[]flaky.Tally]{"html", report.Options.FlakyHTML},
 	)
-	return onHistory(cmd, func(h *history.History, _ []string) error {
-		lines, err := h.Troubled(cmd.Context())
+	return j.runs(cmd, func(ctx context.Context, _ []string) error {
+		tallies, err := j.Flaky(ctx)
 		if err != nil {
 			return err
 		}
-		var tallies []flaky.Tally
-		for _, t := range lines {
-			if *env == "" || t.Env == *env {
-				tallies = append(tallies, flaky.Count(t.ID, t.Env, t.Samples))
-			}
-		}
-		return out.write(cmd, flaky.Rank(tallies))
+		return out.write(cmd, tallies)
 	})
 }
