@@ -3,7 +3,6 @@ package judge_test
 import (
 	"context"
 	"fmt"
-	"log"
 
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/judge"
@@ -16,7 +15,8 @@ func ExampleJob() {
 
 	outcome, err := job.Check(context.Background(), "../examples/reports/change.xml")
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println("cannot judge:", err)
+		return
 	}
 	for _, v := range outcome.Violations {
 		fmt.Println(v.Message)

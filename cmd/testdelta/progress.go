@@ -24,10 +24,10 @@ type progress struct {
 }
 
 func newProgress(w io.Writer, doing string, options ...progressbar.Option) *progress {
-	p := &progress{began: time.Now()}
+	p := &progress{began: time.Now(), options: options}
 	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		p.w = w
-		p.options = append(options, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(doing),
+		p.options = append(p.options, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(doing),
 			progressbar.OptionShowCount(), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
 	}
 	return p
