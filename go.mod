@@ -23,7 +23,7 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require al.essio.dev/pkg/shellescape v1.6.1 // indirect
+require al.essio.dev/pkg/shellescape v1.6.1
 
 require (
 	github.com/chromedp/cdproto v0.160.1

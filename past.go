@@ -5,7 +5,8 @@ import "time"
 // Past is what was known before a run. The zero value is no history at all.
 // [PastOf] makes one from runs at hand, and package history from a store.
 type Past struct {
-	// Baseline is the nearest earlier run, or nil if there is none.
+	// Baseline is the nearest earlier run, or nil if there is none. A history
+	// leaves out its labels.
 	Baseline *Run
 	// Full is the nearest earlier run that held every test, or nil.
 	Full *Run
@@ -100,6 +101,14 @@ type Failure struct {
 	// Ownerless is [Result.Ownerless].
 	Ownerless bool
 	Message   string
+}
+
+// Message returns the message of the sample's last failure, if it has one.
+func (s *Sample) Message() string {
+	if len(s.Failures) == 0 {
+		return ""
+	}
+	return s.Failures[len(s.Failures)-1].Message
 }
 
 // Add folds a result into the sample.

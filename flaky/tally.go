@@ -36,7 +36,7 @@ func Count(id testdelta.ID, env string, samples []testdelta.Sample) Tally {
 	if len(spells) > 1 || len(flakes) > 0 {
 		for _, s := range spells {
 			for _, red := range s.samples {
-				flakes[red.Run] = lastMessage(red)
+				flakes[red.Run] = red.Message()
 			}
 		}
 	}
@@ -59,13 +59,6 @@ func Count(id testdelta.ID, env string, samples []testdelta.Sample) Tally {
 		t.Low, t.High = wilson(t.Rate, float64(t.Runs))
 	}
 	return t
-}
-
-func lastMessage(s testdelta.Sample) string {
-	if len(s.Failures) == 0 {
-		return ""
-	}
-	return s.Failures[len(s.Failures)-1].Message
 }
 
 // wilson is Wilson's 95% interval of a rate that was seen in n trials.

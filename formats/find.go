@@ -49,7 +49,7 @@ func find(ctx context.Context, paths []string) ([]file, error) {
 			return nil, err
 		}
 		if !f.matched {
-			return nil, fmt.Errorf("%s: no file matched, so %w", path, ErrNoReport)
+			return nil, fmt.Errorf("%s: no file matched: %w", path, ErrNoReport)
 		}
 	}
 	return f.files, nil

@@ -50,7 +50,7 @@ type Claimer interface {
 }
 
 // ErrNoReport is wrapped by the error for paths that lead to no report.
-var ErrNoReport = errors.New("no file is a test report")
+var ErrNoReport = errors.New("no test report was found")
 
 // ErrNoTests is wrapped by the error for reports that are sound but list no test.
 var ErrNoTests = errors.New("no tests")

@@ -66,7 +66,7 @@ func TestBadInput(t *testing.T) {
 	for path, want := range map[string]string{
 		"absent.xml": "absent.xml: ", "*.trx": "*.trx: no file matched", "empty": "b.xml: the report is empty",
 		"early": "b.xml: the XML is damaged", "cut": "b.xml: line 2: the XML is cut short",
-		"other": "other: no file is a test report", "other/b.xml": `b.xml: not a test report: the root element is "coverage"`,
+		"other": "other: no test report was found", "other/b.xml": `b.xml: not a test report: the root element is "coverage"`,
 		"none.xml": "none.xml: no tests", "trx": "b.trx: the report is empty",
 		"syntax/b.json": "line 2, byte 2: invalid character '?'", "syntax": "b.json: the JSON is damaged",
 	} {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -43,7 +44,11 @@ func (w *worker) load(ctx context.Context, at file) (report, error) {
 		}
 		return w.read(ctx, at, w.Stdin)
 	}
-	f, err := os.Open(at.path)
+	mode := os.O_RDONLY
+	if !at.named { // it is a regular file, for which this only spares os four system calls
+		mode |= syscall.O_NONBLOCK
+	}
+	f, err := os.OpenFile(at.path, mode, 0)
 	if err != nil {
 		return report{}, cause(err)
 	}
@@ -108,8 +113,16 @@ func peek(r io.Reader, buf []byte) (head []byte, all io.Reader, err error) {
 	return buf[:n], io.MultiReader(bytes.NewReader(buf[:n]), r), err
 }
 
+// owner is a built-in format that knows some of its files by their names alone.
+type owner interface{ Owns(fileName string) bool }
+
 // choose returns the format of a file, or nil and no error to pass it over.
 func (w *worker) choose(name string, named bool, head []byte) (*reader, error) {
+	for i := range w.readers {
+		if o, ok := w.readers[i].Format.(owner); ok && o.Owns(name) && len(w.Formats) == 0 && bytes.HasPrefix(head, []byte("{")) {
+			return &w.readers[i], nil
+		}
+	}
 	for i := range w.readers {
 		if w.readers[i].Detect(head) {
 			return &w.readers[i], nil

@@ -125,11 +125,11 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 		delete(g.metrics, key)
 	}
 	if g.past.Baseline == nil || g.past.Full == nil && s.Whole() {
-		unfolded, err := g.unfold(ctx, s.Info, s.current)
+		unfolded, err := g.unfold(ctx, s.Info, s.current, false)
 		if err != nil {
 			return err
 		}
-		if unfolded = g.Names.apply(unfolded); g.past.Baseline == nil {
+		if unfolded = g.Names.rename(unfolded); g.past.Baseline == nil {
 			g.past.Baseline = unfolded
 		}
 		if s.Whole() {

@@ -37,7 +37,7 @@ func (h *History) Parts(ctx context.Context, visit func(*testdelta.Run) error) e
 		if err != nil {
 			return err
 		}
-		run, err := h.unfold(ctx, p.Info, []*piece{p})
+		run, err := h.unfold(ctx, p.Info, []*piece{p}, true)
 		if err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func (h *History) Load(ctx context.Context, id string, envs ...string) ([]*testd
 		if s.Problem != "" {
 			return fmt.Errorf("run %s cannot be judged: %s", describe(&s.Info), s.Problem)
 		}
-		run, err := h.unfold(ctx, s.Info, s.current)
+		run, err := h.unfold(ctx, s.Info, s.current, true)
 		runs = append(runs, run)
 		return err
 	})
@@ -106,7 +106,7 @@ func (h *History) Load(ctx context.Context, id string, envs ...string) ([]*testd
 }
 
 // unfold returns the run that holds the results of some parts.
-func (h *History) unfold(ctx context.Context, info testdelta.Info, pieces []*piece) (*testdelta.Run, error) {
+func (h *History) unfold(ctx context.Context, info testdelta.Info, pieces []*piece, labelled bool) (*testdelta.Run, error) {
 	total := 0
 	for _, p := range pieces {
 		total += len(p.Marks)
@@ -124,8 +124,11 @@ func (h *History) unfold(ctx context.Context, info testdelta.Info, pieces []*pie
 		for i, mark := range p.Marks {
 			if part.Mark(mark) != part.Absent {
 				e := names.at(i)
-				run.Results = append(run.Results, testdelta.Result{ID: e.ID, Duration: durations[i], Labels: e.Labels()})
-				p.Outcome(i, &run.Results[len(run.Results)-1])
+				run.Results = append(run.Results, testdelta.Result{ID: e.ID, Duration: durations[i]})
+				r := &run.Results[len(run.Results)-1]
+				if p.Outcome(i, r); labelled {
+					r.Labels = e.Labels()
+				}
 			}
 		}
 	}

@@ -50,8 +50,8 @@ func renamed(id, to testdelta.ID) testdelta.ID {
 	return testdelta.ID{Suite: cmp.Or(to.Suite, id.Suite), Name: cmp.Or(to.Name, id.Name)}
 }
 
-// apply returns a run with its tests under the names that they are known by.
-func (n Names) apply(run *testdelta.Run) *testdelta.Run {
+// rename returns a run with its tests under the names that they are known by.
+func (n Names) rename(run *testdelta.Run) *testdelta.Run {
 	if n.empty() {
 		return run
 	}
@@ -76,13 +76,11 @@ func (n Names) alias(past testdelta.Past, run *testdelta.Run) {
 	}
 }
 
-// PastOf is [testdelta.PastOf] under these names, for judging the given run.
-func (n Names) PastOf(run *testdelta.Run, earlier ...*testdelta.Run) testdelta.Past {
-	known := make([]*testdelta.Run, len(earlier))
-	for i := range earlier {
-		known[i] = n.apply(earlier[i])
+// Apply returns a past that was made from one run, under these names, for judging the given run.
+func (n Names) Apply(past testdelta.Past, run *testdelta.Run) testdelta.Past {
+	if !n.empty() && past.Baseline != nil {
+		past = testdelta.PastOf(n.rename(past.Baseline))
+		n.alias(past, run)
 	}
-	past := testdelta.PastOf(known...)
-	n.alias(past, run)
 	return past
 }

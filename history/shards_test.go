@@ -16,23 +16,23 @@ import (
 	"github.com/testdelta/testdelta/internal/testgen"
 )
 
-func shard(index, total, attempt int) testdelta.Info {
-	return testdelta.Info{ID: "r", Shard: testdelta.Shard{Index: index, Total: total}, Attempt: attempt}
+func shard(index, attempt int) testdelta.Info {
+	return testdelta.Info{ID: "r", Shard: testdelta.Shard{Index: index, Total: 3}, Attempt: attempt}
 }
 
 func TestARunIsTheUnionOfItsShards(t *testing.T) {
 	h := history.New(&history.Memory{})
 	record(t, h, testdelta.Info{ID: "whole"}, "a passed", "b passed")
-	record(t, h, shard(1, 3, 1), "a passed")
-	record(t, h, shard(3, 3, 1), "b failed")
+	record(t, h, shard(1, 1), "a passed")
+	record(t, h, shard(3, 1), "b failed")
 	_, err := h.Load(t.Context(), "r")
 	wantError(t, err, "lacks shard 2 of 3")
 	if past := before(t, h, testgen.Run("a passed")); past.Baseline.ID != "r" || past.Full.ID != "whole" {
 		t.Errorf("baseline %s, last full run %s", past.Baseline.ID, past.Full.ID)
 	}
 
-	record(t, h, shard(2, 3, 1))
-	record(t, h, shard(3, 3, 2), "b passed")
+	record(t, h, shard(2, 1))
+	record(t, h, shard(3, 2), "b passed")
 	runs, err := h.Load(t.Context(), "r")
 	if err != nil {
 		t.Fatal(err)
@@ -81,7 +81,7 @@ func TestNamesApplyToOldRuns(t *testing.T) {
 	}
 	run := testgen.Run("pay[seed=99] failed", "buy failed", "ship passed")
 	run.Results[1].Key = "another"
-	for _, past := range []testdelta.Past{before(t, h, run), h.Names.PastOf(run, old)} {
+	for _, past := range []testdelta.Past{before(t, h, run), h.Names.Apply(testdelta.PastOf(old), run)} {
 		d := diff.Compare(run, past)
 		for _, c := range slices.Concat(d.Changes, d.Removed) {
 			if c.Transition != "" {

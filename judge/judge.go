@@ -127,11 +127,17 @@ func (j *Job) beside(ctx context.Context, baseline, reports []string, place bool
 		return nil, errors.New("standard input can be the baseline or the current run, but not both")
 	}
 	var (
-		bases   []*testdelta.Run
+		pasts   []testdelta.Past
 		baseErr error
 		loading sync.WaitGroup
 	)
-	loading.Go(func() { bases, baseErr = j.loadBaseline(ctx, baseline) })
+	loading.Go(func() {
+		var bases []*testdelta.Run
+		bases, baseErr = j.loadBaseline(ctx, baseline)
+		for _, base := range bases {
+			pasts = append(pasts, testdelta.PastOf(base))
+		}
+	})
 	runs, err := j.load(ctx, reports, place)
 	if loading.Wait(); baseErr != nil {
 		return nil, baseErr
@@ -139,9 +145,9 @@ func (j *Job) beside(ctx context.Context, baseline, reports []string, place bool
 	comparisons := make([]gate.Comparison, len(runs))
 	for i, run := range runs {
 		comparisons[i] = gate.Comparison{Run: run, Past: testdelta.Past{Why: "the baseline lacks this environment: choose one with --env"}}
-		for _, base := range bases {
-			if base.Env == run.Env || len(bases) == 1 && len(runs) == 1 {
-				comparisons[i].Past = j.Names.PastOf(run, base)
+		for _, past := range pasts {
+			if past.Baseline.Env == run.Env || len(pasts) == 1 && len(runs) == 1 {
+				comparisons[i].Past = j.Names.Apply(past, run)
 			}
 		}
 	}

@@ -116,7 +116,7 @@ func timelineRow(t *history.Timeline) pageRow {
 	for _, s := range t.Samples[:min(len(t.Samples), pageSamples)] {
 		row.Table = append(row.Table, []string{
 			s.Status.String(), pageLine(s.Run.ID), recordedAt(&s.Run.Info), pageLine(join(" ", s.Run.Branch, words.Commit(s.Run.Commit))),
-			roughly(s.Duration), pageLine(failtext.Headline(lastMessage(s))),
+			roughly(s.Duration), pageLine(failtext.Headline(s.Message())),
 		})
 	}
 	if older := len(t.Samples) - pageSamples; older > 0 {

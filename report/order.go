@@ -34,6 +34,16 @@ func sortedRuns(runs []*testdelta.Run) []*testdelta.Run {
 	return slices.SortedStableFunc(slices.Values(runs), func(a, b *testdelta.Run) int { return cmp.Compare(a.Env, b.Env) })
 }
 
+func compareResults(a, b *testdelta.Result) int {
+	if order := strings.Compare(a.Suite, b.Suite); order != 0 {
+		return order
+	}
+	if order := strings.Compare(a.Name, b.Name); order != 0 {
+		return order
+	}
+	return compareNamesakes(a, b)
+}
+
 func compareNamesakes(a, b *testdelta.Result) int {
 	return cmp.Or(cmp.Compare(a.Status, b.Status), cmp.Compare(a.Message, b.Message),
 		cmp.Compare(a.Duration, b.Duration), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line),

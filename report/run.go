@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
@@ -28,9 +29,9 @@ func (opt Options) RunConsole(w io.Writer, environments ...*testdelta.Run) error
 func (p printer) run(run *testdelta.Run) {
 	counts := run.Counts()
 	p.line(join(": ", join(" in ", words.Count(counts.Total, "test"), run.Env), tally(byStatus(counts))))
-	var red, others []*testdelta.Result
-	for _, r := range sortedResults(run) {
-		if r.Status.Red() {
+	red, others := make([]*testdelta.Result, 0, counts.Red()), make([]*testdelta.Result, 0, counts.Total-counts.Red())
+	for i := range run.Results {
+		if r := &run.Results[i]; r.Status.Red() {
 			red = append(red, r)
 		} else {
 			others = append(others, r)
@@ -38,12 +39,30 @@ func (p printer) run(run *testdelta.Run) {
 	}
 	if len(red) > 0 {
 		p.line("")
-		list(p, red, maxDetailed, func(r *testdelta.Result) { p.failure(r, "") })
+		list(p, p.leading(red, maxDetailed), maxDetailed, func(r *testdelta.Result) { p.failure(r, "") })
 	}
 	if len(others) > 0 {
 		p.line("")
-		list(p, others, maxListed, p.result)
+		list(p, p.leading(others, maxListed), maxListed, p.result)
 	}
+}
+
+// leading puts the first n results, or all that will be shown, in their order.
+func (p printer) leading(results []*testdelta.Result, n int) []*testdelta.Result {
+	if p.all || len(results) <= n {
+		slices.SortFunc(results, compareResults)
+		return results
+	}
+	first := results[:n]
+	slices.SortFunc(first, compareResults)
+	for _, r := range results[n:] {
+		if compareResults(r, first[n-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(first, r, compareResults)
+			copy(first[at+1:], first[at:])
+			first[at] = r
+		}
+	}
+	return results
 }
 
 func (p printer) result(r *testdelta.Result) {

@@ -30,7 +30,7 @@ func (opt Options) TimelineConsole(w io.Writer, timelines []*history.Timeline) e
 		for _, s := range slices.Backward(samples) {
 			rows = append(rows, []string{
 				s.Run.ID, s.Run.Recorded.Format(time.DateTime), join(" ", s.Run.Branch, words.Commit(s.Run.Commit)),
-				s.Status.String(), roughly(s.Duration), p.clip(failtext.Headline(lastMessage(s))),
+				s.Status.String(), roughly(s.Duration), p.clip(failtext.Headline(s.Message())),
 			})
 		}
 		p.table("  ", len(rows[0]), rows)
@@ -53,13 +53,6 @@ func breakLine(t *history.Timeline) string {
 	default:
 		return "Last broke between runs " + good.ID + " and " + bad.ID + "."
 	}
-}
-
-func lastMessage(s testdelta.Sample) string {
-	if len(s.Failures) == 0 {
-		return ""
-	}
-	return s.Failures[len(s.Failures)-1].Message
 }
 
 // TimelineJSON is [Options.TimelineConsole] as a JSON document.
@@ -85,7 +78,7 @@ func (opt Options) TimelineJSON(w io.Writer, timelines []*history.Timeline) erro
 			e.string("recorded", s.Run.Recorded.Format(time.RFC3339))
 			e.string("status", s.Status.String())
 			e.duration("durationMs", s.Duration)
-			e.text("message", lastMessage(s))
+			e.text("message", s.Message())
 			e.close('}')
 		}
 		e.close(']')

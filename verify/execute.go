@@ -55,7 +55,7 @@ func execute(ctx context.Context, dir string, argv []string, line string, timeou
 		return e, context.Cause(ctx)
 	case err != nil && !exited && !e.timedOut:
 		return e, fmt.Errorf("%w: %w", errCannotStart, err)
-	case cannotStart(e.code):
+	case cannotStart(e):
 		said, _ := findings(e.output)
 		return e, fmt.Errorf("%w (status %d): %s", errCannotStart, e.code, failtext.Excerpt(said))
 	}

@@ -28,7 +28,7 @@ func (v *verifier) judge(tasks []*task) (*gate.Outcome, error) {
 	}
 	past := testdelta.Past{Why: "nothing failed that the base had to be asked about"}
 	if len(base.Results) > 0 || slices.ContainsFunc(run.Results, isRed) {
-		past = v.Names.PastOf(run, base)
+		past = v.Names.Apply(testdelta.PastOf(base), run)
 		past.Why, past.Pair = v.why+"; only what failed was run there", false // one timing of each says nothing
 	}
 	if len(run.Results) > 0 {

@@ -22,7 +22,7 @@ func command(ctx context.Context, argv []string, line string) *exec.Cmd {
 }
 
 // cannotStart knows a shell's statuses for a command that it cannot run or find.
-func cannotStart(code int) bool { return code == 126 || code == 127 }
+func cannotStart(e exit) bool { return e.code == 126 || e.code == 127 }
 
 // commandLine writes argv for a person to paste.
 func commandLine(argv []string) string { return shellescape.QuoteCommand(argv) }

@@ -27,8 +27,14 @@ func command(ctx context.Context, argv []string, line string) *exec.Cmd {
 	return cmd
 }
 
-// cannotStart knows the statuses of cmd.exe and sh for a command that they cannot run or find.
-func cannotStart(code int) bool { return code == 9009 || code == 126 || code == 127 }
+// cannotStart knows how cmd.exe and sh say that they cannot run or find a command.
+func cannotStart(e exit) bool {
+	if e.code != 1 {
+		return e.code == 9009 || e.code == 126 || e.code == 127
+	}
+	said, _ := findings(e.output) // the caller meets any error too
+	return strings.Contains(said, "is not recognized as an internal or external command")
+}
 
 // commandLine writes argv for a person to paste into PowerShell.
 func commandLine(argv []string) string {

@@ -1,5 +1,31 @@
 package main
 
-// headroom makes the collector wait for a heap worth collecting, which most runs
-// never reach. Its pages are never touched, so they take no memory.
-var headroom = make([]byte, 12<<20) //nolint:unused // it only has to stay alive
+import (
+	"math"
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// collectLate puts off the first garbage collection until the process has grown
+// to a size that suits the files it was given, which most runs never reach.
+// Nearly all that is read stays alive, so collecting sooner frees little, and
+// takes a third of the time. After that collection, the usual pace applies.
+func collectLate(args []string) {
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	const least, most, perByte = 32 << 20, 128 << 20, 5
+	size := int64(least)
+	for _, arg := range args[:min(len(args), 16)] {
+		if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() {
+			size = min(size+perByte*info.Size(), most)
+		}
+	}
+	percent := debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(size)
+	runtime.AddCleanup(new([32]byte), func(percent int) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(math.MaxInt64)
+	}, percent)
+}

@@ -22,6 +22,7 @@ import (
 var errBlocked = errors.New("something blocks")
 
 func main() {
+	collectLate(os.Args[1:])
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

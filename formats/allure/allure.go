@@ -38,6 +38,13 @@ func (Format) Claims(fileName string) bool {
 	return strings.HasSuffix(strings.ToLower(fileName), "-result.json")
 }
 
+// Owns reports whether a file has a name that only Allure's adapters give: a
+// UUID and "-result.json". Detection costs as much as reading, and is then spared.
+func (Format) Owns(fileName string) bool {
+	id, ok := strings.CutSuffix(fileName, "-result.json")
+	return ok && len(id) == 36 && id[8] == '-' && id[23] == '-'
+}
+
 // Detect reports whether head is the start of a result or of a performance file.
 func (Format) Detect(head []byte) bool {
 	if isPerformance(head) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/md5"
 	"encoding/hex"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,10 +11,11 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/lazy"
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
-var dottedName = regexp.MustCompile(`^[\pL\pN_$.]+\.[\pL_$][\pL\pN_$]*$`)
+var dottedName = lazy.Regexp(`^[\pL\pN_$.]+\.[\pL_$][\pL\pN_$]*$`)
 
 // SplitName divides an Allure fullName into a suite and a name for display:
 // at the first "#" or ": ", or at the last dot of a name like pkg.Class.method.
@@ -27,7 +27,7 @@ func SplitName(fullName string) (suite, name string) {
 	if suite != "" && name != "" && !strings.HasSuffix(suite, " ") {
 		return suite, name
 	}
-	if dot := strings.LastIndexByte(fullName, '.'); dot > 0 && dottedName.MatchString(fullName) {
+	if dot := strings.LastIndexByte(fullName, '.'); dot > 0 && dottedName().MatchString(fullName) {
 		return fullName[:dot], fullName[dot+1:]
 	}
 	return "", fullName

@@ -2,8 +2,9 @@ package hitspec
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
+
+	"github.com/testdelta/testdelta/internal/lazy"
 )
 
 // minSecret is the length below which a value is too common to be masked.
@@ -32,7 +33,7 @@ func isHeaderSubject(subject string) bool {
 	return word == "header" || word == "headers" || word == "cookie"
 }
 
-var urlParts = regexp.MustCompile(`(://)(?:[^\s"/?#]*@)?([^\s"?#]*)(?:[?#](?:\\.|[^\s"])*)?`)
+var urlParts = lazy.Regexp(`(://)(?:[^\s"/?#]*@)?([^\s"?#]*)(?:[?#](?:\\.|[^\s"])*)?`)
 
 // bareURLs drops the user, password, query and fragment of each URL in text.
-func bareURLs(text string) string { return urlParts.ReplaceAllString(text, "$1$2") }
+func bareURLs(text string) string { return urlParts().ReplaceAllString(text, "$1$2") }

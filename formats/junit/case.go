@@ -170,7 +170,7 @@ func (o outcome) errorLines() string {
 // placeholder reports whether the message would be the same for any failure.
 func (o outcome) placeholder() bool {
 	message := strings.Trim(o.message, " \t\n.!:")
-	if o.kind == "FAILURE" && playwrightTitle.MatchString(message) {
+	if o.kind == "FAILURE" && playwrightTitle().MatchString(message) {
 		return true
 	}
 	if len(message) > 32 {

@@ -1,8 +1,9 @@
 package junit
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/testdelta/testdelta/internal/lazy"
 )
 
 // playwrightAttrs are the attributes of Playwright's <testsuite>, in its order.
@@ -18,4 +19,4 @@ func inProject(project, name string) string {
 }
 
 // playwrightTitle starts the message of older versions, which only names the test.
-var playwrightTitle = regexp.MustCompile(`^\S+\.[cm]?[jt]sx?:\d+:\d+ `)
+var playwrightTitle = lazy.Regexp(`^\S+\.[cm]?[jt]sx?:\d+:\d+ `)

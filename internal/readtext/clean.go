@@ -3,13 +3,14 @@
 package readtext
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/testdelta/testdelta/internal/lazy"
 )
 
 // ansi matches terminal escape sequences. pytest spells the escape "#x1B".
-var ansi = regexp.MustCompile(`(?:\x1b|#x1B)\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(?:\a|\x1b\\)`)
+var ansi = lazy.Regexp(`(?:\x1b|#x1B)\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(?:\a|\x1b\\)`)
 
 // Clean returns s as valid UTF-8, without terminal escape sequences and
 // without control characters other than tabs and line feeds.
@@ -18,7 +19,7 @@ func Clean(s string) string {
 		return s
 	}
 	if strings.Contains(s, "\x1b") || strings.Contains(s, "#x1B") {
-		s = ansi.ReplaceAllLiteralString(s, "")
+		s = ansi().ReplaceAllLiteralString(s, "")
 	}
 	return strings.Map(func(r rune) rune { // Map also replaces invalid bytes
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
@@ -39,7 +40,7 @@ func plain(s string) bool {
 
 // address matches Java's Config@6d06d69c and Python's "at 0x7f3a5c2e1d90".
 // The last group tells a mail address from the first kind.
-var address = regexp.MustCompile(`([\w;$]@)[0-9a-f]{5,8}\b(\.\w)?|(\bat 0x)[0-9a-fA-F]{6,16}\b`)
+var address = lazy.Regexp(`([\w;$]@)[0-9a-f]{5,8}\b(\.\w)?|(\bat 0x)[0-9a-fA-F]{6,16}\b`)
 
 // MaskAddresses replaces the object addresses in a test's name, which differ
 // from run to run, with an ellipsis.
@@ -47,8 +48,8 @@ func MaskAddresses(name string) string {
 	if !strings.Contains(name, "@") && !strings.Contains(name, "at 0x") {
 		return name
 	}
-	return address.ReplaceAllStringFunc(name, func(match string) string {
-		group := address.FindStringSubmatch(match)
+	return address().ReplaceAllStringFunc(name, func(match string) string {
+		group := address().FindStringSubmatch(match)
 		if group[2] != "" {
 			return match
 		}

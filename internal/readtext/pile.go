@@ -3,25 +3,26 @@ package readtext
 import (
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/testdelta/testdelta"
 )
 
 const (
-	chunkSize = 2048
+	batchSize = 2048
 	// After this many results, the bytes that they took tell how many will follow.
-	telling = 4 * chunkSize
+	telling = 4 * batchSize
 	// maxGrowth bounds a guess, since the rest of a report may be all logs.
 	maxGrowth = 32
 )
 
-// Pile collects results without moving them again and again, which for a large
-// report costs as much as reading it. The zero value is empty.
+// Pile collects results. Touching fresh memory for them costs half as much as
+// parsing them, so it moves each once, and on another processor. The zero value is empty.
 type Pile struct {
-	full   [][]testdelta.Result
-	last   []testdelta.Result
-	count  int
-	traces Traces
+	batch, spare []testdelta.Result
+	all          []testdelta.Result
+	moving       sync.WaitGroup // spare to all
+	traces       Traces
 
 	source interface{ Len() int }
 	size   int
@@ -37,31 +38,38 @@ func (p *Pile) Expect(r io.Reader) {
 // Add appends a result, within [MaxName] and [MaxTraces].
 func (p *Pile) Add(r testdelta.Result) {
 	r.Suite, r.Name, r.File, r.Trace = Name(r.Suite), Name(r.Name), Name(r.File), p.traces.Keep(r.Trace)
-	if len(p.last) == cap(p.last) {
-		p.grow()
-	}
-	p.last, p.count = append(p.last, r), p.count+1
-}
-
-func (p *Pile) grow() {
-	p.full = append(p.full, p.last)
-	if p.source == nil || p.count < telling || p.source.Len() >= p.size {
-		p.last = make([]testdelta.Result, 0, min(2*cap(p.last)+4, chunkSize))
+	if p.batch = append(p.batch, r); len(p.batch) < batchSize {
 		return
 	}
-	const spare = 1.3 // the reader has read ahead, and room that is never used is never paid for
-	growth := min(spare*float64(p.size)/float64(p.size-p.source.Len()), maxGrowth)
-	p.last = make([]testdelta.Result, 0, int(growth*float64(p.count))+1)
-	for _, chunk := range p.full {
-		p.last = append(p.last, chunk...)
+	p.moving.Wait()
+	p.batch, p.spare = slices.Grow(p.spare[:0], batchSize), p.batch
+	room := p.room(len(p.all) + batchSize)
+	p.moving.Go(func() {
+		if room > cap(p.all) { // slices.Grow would touch all of it
+			p.all = append(make([]testdelta.Result, 0, room), p.all...)
+		}
+		p.all = append(p.all, p.spare...)
+	})
+}
+
+// room returns how many results to have room for, now that there are n.
+func (p *Pile) room(n int) int {
+	switch {
+	case n <= cap(p.all):
+		return n
+	case n < telling:
+		return telling - batchSize
+	case p.source == nil || p.source.Len() >= p.size:
+		return 4 * n
 	}
-	p.full = nil
+	const ahead = 1.3 // the reader has read ahead, and room that is never used is never paid for
+	return int(min(ahead*float64(p.size)/float64(p.size-p.source.Len()), maxGrowth) * float64(n))
 }
 
 // All returns the results, in order. The pile is then done with.
 func (p *Pile) All() []testdelta.Result {
-	if len(p.full) == 0 {
-		return p.last
+	if p.moving.Wait(); p.all == nil {
+		return p.batch
 	}
-	return slices.Concat(append(p.full, p.last)...)
+	return append(p.all, p.batch...)
 }

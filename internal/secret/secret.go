@@ -6,13 +6,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/lazy"
 )
 
 const mask = "***"
@@ -25,15 +24,12 @@ const (
 )
 
 var (
-	secretName = pattern(`(?i)TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)KEY|WEBHOOK|(^|_)(KEY|PASS|PAT|AUTH|JWT|DSN|COOKIE)(_|$)|_PWD$`)
-	placeName  = pattern(`(?i)_(FILE|PATH|DIR|SOCK|USER|USERNAME|TYPE|MODE|METHOD|HOST|ENABLED)$|^BUILDKITE_(STEP|GROUP)_KEY$`)
-	inURL      = pattern(`(://[^/\s:@]*:)([^/\s@]+)@`)
-	inHeader   = pattern(`(\b(?:Bearer|Basic) )[\w.~+/=-]{16,}`)
+	secretName = lazy.Regexp(`(?i)TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)KEY|WEBHOOK|` +
+		`(^|_)(KEY|PASS|PAT|AUTH|JWT|DSN|COOKIE)(_|$)|_PWD$`)
+	placeName = lazy.Regexp(`(?i)_(FILE|PATH|DIR|SOCK|USER|USERNAME|TYPE|MODE|METHOD|HOST|ENABLED)$|^BUILDKITE_(STEP|GROUP)_KEY$`)
+	inURL     = lazy.Regexp(`(://[^/\s:@]*:)([^/\s@]+)@`)
+	inHeader  = lazy.Regexp(`(\b(?:Bearer|Basic) )[\w.~+/=-]{16,}`)
 )
-
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // Values are the texts to mask, longest first.
 type Values []string

@@ -1,25 +1,23 @@
 package signature
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/testdelta/testdelta/internal/lazy"
 )
 
 // incidental matches what may differ between two printings of one error line.
 // It is far narrower than the mask of [Of]: "want 3" and "want 4" stay apart.
-var incidental = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d[.,\d]*`, // times
-		`:\d+(:\d+)?\b`, `\(\d+,\d+\)`, `\[\d+,\d+\]`, // file:3:4, file(3,4), file:[3,4]
-		`^\d+(:\d+\b| ?[:|])`, // gutters, and grep -n
-		`(?i:\b(lines?|col|column|goroutine|pid) \d+)`,
-		`\b(\d+[hm])*\d+(\.\d+)? ?(ns|µs|us|ms|s|secs?|seconds)\b`, // durations
-		`\b0x[0-9a-fA-F]{6,}\b`, `\+0x[0-9a-f]+\b`, `\bgo-build\d+`,
-		`(?i:\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[0-9a-f]{12,}\b)`, // ids
-		`(/tmp|/var/folders/[^/]+/[^/]+/T|/_temp|\\Temp)[/\\][^/\\\s:]+`,       // the name of a temporary folder
-	}, "|"))
-})
+var incidental = lazy.Regexp(strings.Join([]string{
+	`\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d[.,\d]*`, // times
+	`:\d+(:\d+)?\b`, `\(\d+,\d+\)`, `\[\d+,\d+\]`, // file:3:4, file(3,4), file:[3,4]
+	`^\d+(:\d+\b| ?[:|])`, // gutters, and grep -n
+	`(?i:\b(lines?|col|column|goroutine|pid) \d+)`,
+	`\b(\d+[hm])*\d+(\.\d+)? ?(ns|µs|us|ms|s|secs?|seconds)\b`, // durations
+	`\b0x[0-9a-fA-F]{6,}\b`, `\+0x[0-9a-f]+\b`, `\bgo-build\d+`,
+	`(?i:\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[0-9a-f]{12,}\b)`, // ids
+	`(/tmp|/var/folders/[^/]+/[^/]+/T|/_temp|\\Temp)[/\\][^/\\\s:]+`,       // the name of a temporary folder
+}, "|"))
 
 // Finding returns an error line without its line numbers, times, ids and addresses.
 func Finding(line string) string {
