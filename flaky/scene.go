@@ -11,6 +11,7 @@ type Scene struct {
 	past       testdelta.Past
 	signatures map[string]string
 	strikes    map[sighting]map[string]strike // by signature
+	answers    map[question]outages
 }
 
 // sighting is a run, or nil for the scene's own, and the first byte of some
@@ -28,7 +29,7 @@ type strike struct {
 
 // NewScene returns the scene of a run.
 func NewScene(run *testdelta.Run, past testdelta.Past) *Scene {
-	return &Scene{run, past, map[string]string{}, map[sighting]map[string]strike{}}
+	return &Scene{run, past, map[string]string{}, map[sighting]map[string]strike{}, map[question]outages{}}
 }
 
 // Case returns the case of one of the run's red results.

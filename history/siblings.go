@@ -14,6 +14,10 @@ const maxSiblings = 12
 // siblings returns the results of a run's red tests in its earlier attempts, and
 // in the earlier runs of its commit and of its branch, newest first.
 func (h *History) siblings(ctx context.Context, x index, l *lineup) (map[testdelta.ID][]testdelta.Sample, error) {
+	entries := l.siblings(x)
+	if len(entries) == 0 {
+		return nil, nil
+	}
 	run, red := l.run, map[testdelta.ID][]testdelta.ID{}
 	for i := range run.Results {
 		if r := &run.Results[i]; r.Status.Red() {
@@ -24,7 +28,7 @@ func (h *History) siblings(ctx context.Context, x index, l *lineup) (map[testdel
 	if len(red) == 0 {
 		return nil, nil
 	}
-	runs, err := h.open(ctx, l.siblings(x))
+	runs, err := h.open(ctx, entries)
 	if err != nil {
 		return nil, err
 	}

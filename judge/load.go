@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/origin"
@@ -29,28 +30,39 @@ func (j *Job) load(ctx context.Context, reports []string, place bool) ([]*testde
 	if isStored(reports) {
 		return j.loadStored(ctx, reports, place)
 	}
-	run, empty := j.Loader.Load(ctx, reports...)
-	if run == nil {
-		return nil, empty
+	var (
+		detector = origin.Detector{Ignore: append([]string{j.place()}, j.Outputs...)}
+		early    = &testdelta.Run{Info: j.Run}
+		earlyErr error
+		asking   sync.WaitGroup
+	)
+	if place { // git takes as long to answer as a large report does to read
+		asking.Go(func() { earlyErr = detector.Fill(ctx, early) })
 	}
-	j.describe(run)
-	if place {
-		if err := (origin.Detector{Ignore: append([]string{j.place()}, j.Outputs...)}).Fill(ctx, run); err != nil {
+	run, empty := j.Loader.Load(ctx, reports...)
+	if asking.Wait(); run == nil || earlyErr != nil {
+		return nil, cmp.Or(empty, earlyErr)
+	}
+	if len(early.Edits) > 0 { // they may be the reports, which are known only now
+		early = &testdelta.Run{Info: j.Run, Sources: run.Sources}
+		if err := detector.Fill(ctx, early); err != nil {
 			return nil, err
 		}
 	}
+	describe(run, early.Info)
+	run.Ancestry, run.Edits = early.Ancestry, early.Edits
 	if empty != nil && run.Shard.Total <= 1 { // a shard may have been dealt no tests
 		return nil, empty
 	}
 	return []*testdelta.Run{run}, nil
 }
 
-// describe gives a run what the job says about it.
-func (j *Job) describe(run *testdelta.Run) {
+// describe gives a run what is known about it besides its reports.
+func describe(run *testdelta.Run, known testdelta.Info) {
 	read := run.Info
-	run.Info = j.Run
+	run.Info = known
 	if run.Digest = read.Digest; len(read.Metrics) > 0 {
-		maps.Copy(read.Metrics, j.Run.Metrics)
+		maps.Copy(read.Metrics, known.Metrics)
 		run.Metrics = read.Metrics
 	}
 }

@@ -62,7 +62,7 @@ func (j *Job) loadAhead(ctx context.Context, folder string, entries []os.DirEntr
 			load := sync.OnceValues(func() (*testdelta.Run, error) {
 				run, err := j.Loader.Load(ctx, filepath.Clean(folder)+string(filepath.Separator)+entry.Name()) // never "-"
 				if err == nil {
-					j.describe(run)
+					describe(run, j.Run)
 					run.ID = entry.Name()
 				}
 				return run, err
