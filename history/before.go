@@ -36,6 +36,10 @@ func (h *History) Before(ctx context.Context, run *testdelta.Run) (past testdelt
 			}
 		}
 		l := lineUp(x, &placed, id)
+		if gone, err := h.prunedAway(ctx, x, l); gone || err != nil {
+			past = testdelta.Past{Why: "the runs from just before this change were pruned: rebase it, or use verify"}
+			return err
+		}
 		if past, err = h.gather(ctx, run, l.runs); err != nil {
 			return err
 		}

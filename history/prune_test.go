@@ -116,3 +116,36 @@ func TestPruneKeepsTheTipThoughAnOlderCommitRanLater(t *testing.T) {
 		t.Error(d)
 	}
 }
+
+func TestARunKeptForOneTestDoesNotStandInForPrunedOnes(t *testing.T) {
+	h := history.New(&history.Memory{})
+	commits := []string{"c1", "c2", "c3"}
+	for i, results := range [][]string{{"a failed", "s passed"}, {"a passed", "s skipped"}, {"a passed", "s skipped"}} {
+		record(t, h, testdelta.Info{ID: commits[i], Commit: commits[i]}, results...)
+	}
+	if _, err := h.Prune(t.Context(), history.Keep{Runs: 1}); err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []bool{true, false, true} {
+		run := testgen.Run("a failed")
+		run.Info = testdelta.Info{Commit: "mine", Branched: true, Fork: commits[i]}
+		run.Ancestry = testdelta.Ancestry{Commits: slices.Clone(commits[:i+1]), Complete: true}
+		slices.Reverse(run.Ancestry.Commits)
+		if past := before(t, h, run); (past.Baseline != nil) != want {
+			t.Errorf("forked at %s: baseline %v (%s)", commits[i], past.Baseline, past.Why)
+		}
+	}
+}
+
+func TestPruneKeepsABaselineForEachBaseBranch(t *testing.T) {
+	h := history.New(&history.Memory{})
+	for i, base := range []string{"main", "main", "release"} {
+		record(t, h, testdelta.Info{ID: fmt.Sprint("r", i), Base: base}, "a passed")
+	}
+	if _, err := h.Prune(t.Context(), history.Keep{Runs: 1}); err != nil {
+		t.Fatal(err)
+	}
+	if d := cmp.Diff([]string{"r1", "r2"}, ids(t, h)); d != "" {
+		t.Error(d)
+	}
+}

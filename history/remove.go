@@ -1,0 +1,92 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/testdelta/testdelta/history/internal/part"
+)
+
+// remove deletes parts, and then the rosters that only they used.
+func (h *History) remove(ctx context.Context, parts []partName, remnants index) error {
+	before, err := filesOf(ctx, h.store)
+	if err != nil {
+		return err
+	}
+	pruned := part.Pruned{}
+	if err := readMarkers(ctx, h.store, before.markers, pruned); err != nil {
+		return err
+	}
+	names := append(files{parts: parts}.needed(), before.markers...)
+	for _, name := range names {
+		pruned.Add(name)
+	}
+	for _, e := range remnants {
+		pruned.Add(remnantName(e))
+	}
+	marker, hash := pruned.Encode()
+	if err := write(ctx, h.store, hash+markerSuffix, marker); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := h.store.Delete(ctx, name); err != nil {
+			return h.fault(name, err)
+		}
+	}
+	freed := files{parts: parts}.rosterTags()
+	return h.removeRosters(ctx, slices.DeleteFunc(before.rosters, func(name string) bool { return !freed[rosterTag(name)] }))
+}
+
+// removeRosters deletes those of some rosters that no part uses. A writer may
+// take one up meanwhile, so they are put back if a part has come to need them;
+// a writer whose part comes later still makes sure of its roster itself.
+func (h *History) removeRosters(ctx context.Context, rosters []string) error {
+	for some := range slices.Chunk(rosters, batch) {
+		now, err := filesOf(ctx, h.store)
+		if err != nil {
+			return err
+		}
+		used, deleted := now.rosterTags(), map[string][]byte{}
+		for _, name := range some {
+			if used[rosterTag(name)] {
+				continue
+			}
+			data, err := h.store.Get(ctx, name)
+			if err == nil {
+				deleted[name], err = data, h.store.Delete(ctx, name)
+			}
+			if unlessMissing(err) != nil {
+				return h.fault(name, err)
+			}
+		}
+		ctx := context.WithoutCancel(ctx)
+		now, listErr := filesOf(ctx, h.store)
+		used = now.rosterTags()
+		for name, data := range deleted {
+			if used[rosterTag(name)] || listErr != nil {
+				if err := write(ctx, h.store, name, data); err != nil {
+					return err
+				}
+			}
+		}
+		if listErr != nil {
+			return listErr
+		}
+	}
+	return nil
+}
+
+func readMarkers(ctx context.Context, store Store, markers []string, into part.Pruned) error {
+	for _, name := range markers {
+		data, err := store.Get(ctx, name)
+		if err == nil {
+			err = into.Read(data)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // another prune took it into its own
+			return fault(store, name, err)
+		}
+	}
+	return nil
+}
