@@ -168,3 +168,21 @@ func TestSwappingRunsSwapsLabels(t *testing.T) {
 		}
 	})
 }
+
+func TestUnreachedBesidePartialRuns(t *testing.T) {
+	partial := func(results ...string) *testdelta.Run {
+		run := testgen.Run(results...)
+		run.Partial = true
+		return run
+	}
+	const crash = "a! broken: panic"
+	full, some := testgen.Run("a failed", "b passed"), partial("a failed")
+	past := testdelta.PastOf(some)
+	past.Full = full
+	if d := diff.Compare(testgen.Run(crash), past); d.Unreached["shop"] != 1 {
+		t.Errorf("a new crash after a partial run: unreached %v", d.Unreached)
+	}
+	if d := diff.Compare(partial(crash), testdelta.PastOf(testgen.Run("b passed", crash))); len(d.Unreached) != 0 {
+		t.Errorf("a standing crash in a partial run: unreached %v", d.Unreached)
+	}
+}

@@ -8,19 +8,19 @@ func (d *Delta) findMissing(run *testdelta.Run, past testdelta.Past, present []*
 		at, ok := past.Index[r.Identity()]
 		return !r.Ownerless && (!ok || present[at] == nil)
 	}
-	crashed := map[string]bool{}
-	for i := range run.Results {
-		if r := &run.Results[i]; r.Ownerless && r.Status.Red() {
-			crashed[r.Suite] = true
+	crashed := map[string]bool{} // by suite
+	anew := map[string]bool{}    // those of them that did not crash when they last ran
+	for i := range d.Changes {
+		if c := &d.Changes[i]; c.Ownerless && c.Status.Red() {
+			crashed[c.Suite] = true
+			anew[c.Suite] = anew[c.Suite] || c.Prior == nil || !c.Prior.Ownerless
 		}
 	}
 	if len(crashed) > 0 && past.Baseline != nil {
-		d.Unreached = map[string]int{}
-		for i := range past.Baseline.Results {
-			if r := &past.Baseline.Results[i]; crashed[r.Suite] && r.Status == testdelta.Passed && missing(r) {
-				d.Unreached[r.Suite]++
-			}
-		}
+		d.Unreached = unreached(past, func(r *testdelta.Result, inBaseline bool) bool {
+			// A standing crash is not blamed for tests that either run was not meant to have.
+			return crashed[r.Suite] && (anew[r.Suite] || inBaseline && run.Whole()) && missing(r)
+		})
 	}
 	if past.Full == nil || !run.Whole() {
 		return
@@ -43,4 +43,23 @@ func (d *Delta) findMissing(run *testdelta.Run, past testdelta.Past, present []*
 			d.Removed = append(d.Removed, Change{Result: r, Transition: Removed, Baseline: last, Was: r.Status})
 		}
 	}
+}
+
+// unreached counts, by suite, the stopped tests that passed in the baseline run
+// or, if it is partial and lacks them, in the last full run.
+func unreached(past testdelta.Past, stopped func(r *testdelta.Result, inBaseline bool) bool) map[string]int {
+	counts, seen := map[string]int{}, map[testdelta.ID]bool{}
+	for i, run := range []*testdelta.Run{past.Baseline, past.Full} {
+		if run == nil {
+			break
+		}
+		for j := range run.Results {
+			if r := &run.Results[j]; stopped(r, i == 0) && (i == 0 || !seen[r.ID]) {
+				if seen[r.ID] = true; r.Status == testdelta.Passed {
+					counts[r.Suite]++
+				}
+			}
+		}
+	}
+	return counts
 }
