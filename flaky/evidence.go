@@ -73,6 +73,7 @@ func weigh(c Case) *weighing {
 	w.streak += own.streak
 	for _, s := range w.spells {
 		switch has := slices.ContainsFunc(s.messages, w.same); {
+		case s.short() && s.edited():
 		case has && s.short():
 			w.short = append(w.short, s)
 		case has:

@@ -267,3 +267,18 @@ func TestALastingFailureBlocksOnceAndIsNeverExcusedAfter(t *testing.T) {
 		}
 	})
 }
+
+func TestAMergedBranchsEditsAreNoEvidence(t *testing.T) {
+	for _, branched := range []bool{false, true} {
+		var runs []*testdelta.Run
+		for i, letter := range ".b.b.b" {
+			run := &testdelta.Run{Results: []testdelta.Result{result(letter, i)}}
+			run.Branched = branched && i > 0
+			runs = append(runs, run)
+		}
+		o, err := gate.Gate{}.Check(runs[5], testdelta.PastOf(runs[:5]...))
+		if err != nil || o.Passed() == branched {
+			t.Errorf("branched %t: passed %t, error %v", branched, o.Passed(), err)
+		}
+	}
+}

@@ -1,6 +1,10 @@
 package flaky
 
-import "github.com/testdelta/testdelta"
+import (
+	"slices"
+
+	"github.com/testdelta/testdelta"
+)
 
 // shortSpell is the longest red streak that counts as evidence of a flake.
 const shortSpell = 2
@@ -14,6 +18,11 @@ type spell struct {
 }
 
 func (s spell) short() bool { return s.length <= shortSpell }
+
+// edited reports whether it was work in progress on a branch that has since been merged.
+func (s spell) edited() bool {
+	return slices.ContainsFunc(s.samples, func(red testdelta.Sample) bool { return red.Run.Branched })
+}
 
 // proof is a failure that went away with no change to the code: on a retry, or
 // in another run of one clean commit.
