@@ -161,7 +161,8 @@ func (f *finder) add(at file, resolved string) {
 // are none: Allure's attachments and the resource forks of macOS.
 func byProduct(name string) bool {
 	const uuidLength = 36
-	return strings.Index(name, "-attachment") == uuidLength || strings.HasPrefix(name, "._")
+	return strings.Index(name, "-attachment") == uuidLength || strings.Contains(name, "-attachment.") ||
+		strings.HasPrefix(name, "._")
 }
 
 func isXML(path string) bool {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -16,8 +15,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/jsonscan"
-	"github.com/testdelta/testdelta/internal/xmlscan"
 )
 
 const headSize = 64 << 10
@@ -111,67 +108,4 @@ func peek(r io.Reader, buf []byte) (head []byte, all io.Reader, err error) {
 		return buf[:n], bytes.NewReader(buf[:n]), nil
 	}
 	return buf[:n], io.MultiReader(bytes.NewReader(buf[:n]), r), err
-}
-
-// owner is a built-in format that knows some of its files by their names alone.
-type owner interface{ Owns(fileName string) bool }
-
-// choose returns the format of a file, or nil and no error to pass it over.
-func (w *worker) choose(name string, named bool, head []byte) (*reader, error) {
-	for i := range w.readers {
-		if o, ok := w.readers[i].Format.(owner); ok && o.Owns(name) && len(w.Formats) == 0 && bytes.HasPrefix(head, []byte("{")) {
-			return &w.readers[i], nil
-		}
-	}
-	for i := range w.readers {
-		if w.readers[i].Detect(head) {
-			return &w.readers[i], nil
-		}
-	}
-	var claimant *reader
-	for i := range w.readers {
-		c, ok := w.readers[i].Format.(Claimer)
-		if ok && c.Claims(name) || named && w.Only != "" {
-			claimant = &w.readers[i]
-			break
-		}
-	}
-	root := xmlscan.Root(head)
-	xml, json := true, true
-	if w.Only != "" {
-		xml, json = syntaxes(w.readers[0].Format)
-	}
-	damagedXML := xml && isXML(name) && root == ""
-	var damagedJSON error
-	if json && root == "" && (isJSON(name) || named && bytes.HasPrefix(bytes.TrimSpace(head), []byte("{"))) {
-		damagedJSON = jsonFault(head)
-	}
-	switch {
-	case claimant == nil && !named && !damagedXML && damagedJSON == nil:
-		return nil, nil
-	case len(head) < headSize && len(bytes.TrimSpace(head)) == 0:
-		return nil, errors.New("the report is empty")
-	case len(head) > 1 && (head[0] == 0) != (head[1] == 0):
-		return nil, errors.New("not a test report, or UTF-16 without a byte order mark: save it as UTF-8")
-	case claimant != nil:
-		return claimant, nil
-	case damagedXML:
-		return nil, errors.New("the XML is damaged or cut short: it does not start with a root element")
-	case damagedJSON != nil:
-		return nil, damagedJSON
-	case root != "":
-		return nil, fmt.Errorf("not a test report: the root element is %.80q (%s)", root, names(w.readers))
-	}
-	return nil, fmt.Errorf("not a test report (%s)", names(w.readers))
-}
-
-// jsonFault returns what is wrong with the JSON that head starts, or nil.
-func jsonFault(head []byte) error {
-	if len(head) < headSize && jsonscan.Cut(head) {
-		return fmt.Errorf("the JSON is cut short at byte %d", len(head))
-	}
-	if err := jsonscan.Fault(head); err != nil {
-		return fmt.Errorf("the JSON is damaged: %w", err)
-	}
-	return nil
 }

@@ -45,6 +45,14 @@ func (Format) Owns(fileName string) bool {
 	return ok && len(id) == 36 && id[8] == '-' && id[23] == '-'
 }
 
+// Disowns reports whether a file of valid JSON is another tool's, although it has
+// a name that [Format.Claims], such as "lint-result.json".
+func (f Format) Disowns(fileName string, head []byte) bool {
+	m := jsonscan.Sniff(head)
+	return !f.Owns(fileName) && !m.Has("name", "status") &&
+		!m.HasAny("uuid", "fullName", "historyId", "testCaseId", "statusDetails")
+}
+
 // Detect reports whether head is the start of a result or of a performance file.
 func (Format) Detect(head []byte) bool {
 	if isPerformance(head) {

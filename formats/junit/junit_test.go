@@ -112,3 +112,16 @@ func TestEveryCutIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestNodeFileHasOneNameInAnyCheckout(t *testing.T) {
+	for attrs, want := range map[string]string{
+		`classname="test" name="/ci/1/b.test.js"`:   "b.test.js",
+		`classname="test" name="D:\ci\2\b.test.js"`: "b.test.js",
+		`classname="routes" name="/static/app.js"`:  "/static/app.js",
+	} {
+		got := read(t, `<testsuites><testcase `+attrs+`><failure message="test failed"/></testcase></testsuites>`)
+		if got[0].Name != want {
+			t.Errorf("%s: got %q, want %q", attrs, got[0].Name, want)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats/internal/nodetest"
 	"github.com/testdelta/testdelta/internal/failtext"
 )
 
@@ -49,7 +50,10 @@ func (s *scope) id(class, name string) testdelta.ID {
 			s.prefix = join(rest) + separator
 		}
 	}
-	return testdelta.ID{Suite: s.suite, Name: s.prefix + strings.TrimSpace(name)}
+	if name = strings.TrimSpace(name); class == nodeClass {
+		name, _ = nodetest.Script(name)
+	}
+	return testdelta.ID{Suite: s.suite, Name: s.prefix + name}
 }
 
 func join(suites []string) string { return failtext.Clip(strings.Join(suites, separator), maxPath) }

@@ -78,13 +78,7 @@ func (t *point) describe(text []byte) {
 		t.Name = strings.NewReplacer(`\\`, `\`, `\#`, "#").Replace(t.Name)
 	}
 	t.Name = failtext.Clip(readtext.MaskAddresses(readtext.Clean(t.Name)), maxName)
-	if strings.HasPrefix(t.Name, "/") || strings.Contains(t.Name, `:\`) {
-		t.Name = script().ReplaceAllString(t.Name, "$1")
-	}
 }
-
-// script matches the absolute path by which Node.js names a test file.
-var script = lazy.Regexp(`^(?:/|[A-Za-z]:\\)(?:.*[/\\])?([^/\\ ]+\.[cm]?[jt]s)$`)
 
 // directive applies what follows a "#", if that is a directive.
 func (t *point) directive(after []byte) bool {
@@ -117,8 +111,20 @@ func (t *point) cutTiming() {
 	}
 }
 
+// proveTime matches what cutPoint leaves of "ok  44 ms ( 0.00 usr ... CPU)", from "prove --timer".
+var proveTime = lazy.Regexp(`^(?:<1 )?m?s(?: \(.* CPU\))?$`)
+
+// isVerdict reports whether a passed test point is prove's verdict on the file s.
+func (s *scope) isVerdict(number int, text []byte) bool {
+	return s.name != "" && (number == 0 && len(text) == 0 || s.planned && s.count >= s.plan && proveTime().Match(text))
+}
+
 // proveHeader returns the file of a line such as "t/cart.t ....", from "prove -v".
+// With --timer, the time of day comes first.
 func proveHeader(text []byte) (file string, ok bool) {
+	if n := len("[05:27:25] "); len(text) > n && text[0] == '[' && starts(text[n-2:], "] ") {
+		text = text[n:]
+	}
 	name, dots, _ := bytes.Cut(text, []byte(" "))
 	if !bytes.HasSuffix(name, []byte(".t")) || !starts(dots, "..") || len(bytes.Trim(dots, ".")) > 0 {
 		return "", false

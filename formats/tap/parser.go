@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats/internal/nodetest"
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/readtext"
 )
@@ -151,8 +152,8 @@ func (p *parser) flush() {
 }
 
 func (p *parser) point(depth int, passed bool, number int, text []byte) {
-	if root := p.open[0]; depth == 0 && passed && number == 0 && len(text) == 0 && root.name != "" {
-		return // prove's verdict on the file
+	if root := p.open[0]; depth == 0 && passed && root.isVerdict(number, text) {
+		return
 	} else if root.planLast {
 		p.endDocument()
 	}
@@ -162,7 +163,6 @@ func (p *parser) point(depth int, passed bool, number int, text []byte) {
 		children = p.pop()
 	}
 	p.closeTo(depth)
-	s.see(number)
 	p.failures = 0
 
 	p.last, p.pending = point{children: children}, true
@@ -176,6 +176,10 @@ func (p *parser) point(depth int, passed bool, number int, text []byte) {
 	}
 	text, braced := bytes.CutSuffix(text, []byte(" {"))
 	t.describe(text)
+	if base, ok := nodetest.Script(t.Name); ok {
+		t.Name, number = base, 0 // Node.js 20 numbers a file among the files, not among the tests
+	}
+	s.see(number)
 	switch {
 	case t.Name == "" && number > 0:
 		t.Name = "test " + strconv.Itoa(number)

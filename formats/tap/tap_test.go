@@ -51,6 +51,9 @@ func TestResults(t *testing.T) {
 		{"1..9\nBail out! no database", "|(bail out)|broken|Bail out! no database;"},
 		{"ok 1 - a\n1..1\n# fail 1", "|a|passed|;|(summary)|broken|the summary counts 1 failed, but no test failed;"},
 		{"t/a.t .. \nok 1\n1..1\nok\nt/b.t .. \n1..1\nok 1\nok\nResult: PASS", "t/a.t|test 1|passed|;t/b.t|test 1|passed|;"},
+		{"[05:27:25] t/a.t .. \nok 1\n1..1\nok       44 ms ( 0.00 usr  0.00 sys +  0.03 cusr  0.00 csys =  0.03 CPU)\n" +
+			"[05:27:25] t/b.t .. \n1..1\nok 1 ms\nok        9 ms\n[05:27:26]", "t/a.t|test 1|passed|;t/b.t|ms|passed|;"},
+		{"ok 1 - a\nok 2 - b\nok 2 - /ci/b.test.js\nok 4 - c\n1..4", "|a|passed|;|b|passed|;|b.test.js|passed|;|c|passed|;"},
 		{"# TypeError: x\nnot ok 1 - /ci/a.js\n  ---\n  exitCode: 1\n  ...\n1..1", "|a.js|broken|TypeError: x\nexitCode: 1;"},
 		{"1..1\n" + strings.Repeat("x", 64<<10) + "not ok\nok 1 - a", "|a|passed|;"},
 	} {
