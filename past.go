@@ -45,6 +45,9 @@ type Earlier struct {
 	Back int
 	// Incidents are its red results, whichever tests they belong to.
 	Incidents []Incident
+	// Suites are those that a partial run had results of, or nil if that is not
+	// known. A history looks them up only to judge an ownerless failure.
+	Suites map[string]bool
 }
 
 // Incident is a red result in an [Earlier] run, and what became of it.

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/testdelta/testdelta"
@@ -68,7 +69,7 @@ func (j *judge) decideOwnerless(t *Test) {
 		t.rule(Unproven, "the failure has no text to compare with the baseline's: see the runner's log")
 		return
 	}
-	if t.Baseline == nil || !t.Baseline.Status.Red() || t.Baseline.Run.Back > 1 {
+	if t.Baseline == nil || !t.Baseline.Status.Red() || j.mayHaveHealed(t) {
 		t.rule(Introduced, "the baseline run did not have this failure")
 		return
 	}
@@ -85,6 +86,23 @@ func (j *judge) decideOwnerless(t *Test) {
 	default:
 		t.inherit()
 	}
+}
+
+// mayHaveHealed reports whether a run since an ownerless failure was last seen may
+// have been free of it. A partial run that left out its whole suite was not, but
+// only a Go package and a real test are sure to share their suite with the tests.
+func (j *judge) mayHaveHealed(t *Test) bool {
+	gap := t.Baseline.Run.Back - 1
+	if gap <= 0 {
+		return false
+	}
+	ran := func(s testdelta.Sample) bool { return s.Passed }
+	if t.Name != failtext.Package && !slices.ContainsFunc(t.Record.Samples, ran) || len(j.past.Runs) < gap {
+		return true
+	}
+	return slices.ContainsFunc(j.past.Runs[:gap], func(r *testdelta.Earlier) bool {
+		return r.Back > gap || r.Suites == nil || r.Suites[t.Suite]
+	})
 }
 
 func (t *Test) rule(v Verdict, reason string) { t.Verdict, t.Reason = v, reason }

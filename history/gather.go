@@ -31,6 +31,7 @@ type gatherer struct {
 	wishes  []wish
 	passed  []bool             // whether a pass has been met
 	metrics map[string]float64 // those of the run that no earlier one has had yet
+	crashed bool               // whether the run has an ownerless failure
 	wishing int                // the number of wishes that are not yet met
 
 	seatings map[string]*seating // by partName.slots
@@ -103,7 +104,7 @@ func newGatherer(h *History, run *testdelta.Run, sure int) *gatherer {
 		}
 		g.watch.note(t, r)
 		if r.Status.Red() {
-			g.wishes[t] = wish(sure)
+			g.wishes[t], g.crashed = wish(sure), g.crashed || r.Ownerless
 		} else if r.Status != testdelta.Skipped {
 			g.wishes[t] = max(g.wishes[t], 1)
 		}
@@ -124,7 +125,7 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 	for key := range s.Metrics {
 		delete(g.metrics, key)
 	}
-	if g.past.Baseline == nil || g.past.Full == nil && s.Whole() {
+	if g.past.Baseline == nil || g.past.Full == nil && (s.Whole() || g.crashed && back <= g.sure) {
 		unfolded, err := g.unfold(ctx, s.Info, s.current, false)
 		if err != nil {
 			return err
@@ -134,6 +135,11 @@ func (g *gatherer) add(ctx context.Context, s *stored, back int) error {
 		}
 		if s.Whole() {
 			g.past.Full = unfolded
+		} else if g.crashed {
+			run.Suites = map[string]bool{}
+			for i := range unfolded.Results {
+				run.Suites[unfolded.Results[i].Suite] = true
+			}
 		}
 	}
 	if back <= g.sure && g.sure > recentRuns {

@@ -214,3 +214,21 @@ func TestAFolderKeepsItselfOutOfGit(t *testing.T) {
 	_, err := history.New(history.Folder(filepath.Join(shared, "notes.txt"))).Record(t.Context(), testgen.Run("a passed"))
 	wantError(t, err, "notes.txt")
 }
+
+func TestABuildFailureIsInheritedAcrossRunsThatLeftOutItsPackage(t *testing.T) {
+	const broken = "(package)! broken: undefined: x"
+	for suite, want := range map[string]gate.Verdict{"other": gate.Inherited, "shop": gate.Introduced} {
+		h := history.New(&history.Memory{})
+		record(t, h, testdelta.Info{ID: "full"}, broken)
+		for _, suite := range []string{suite, "other"} {
+			some := testgen.Run("a passed")
+			some.Partial, some.Results[0].Suite = true, suite
+			keep(t, h, some)
+		}
+		run := testgen.Run(broken)
+		o, err := gate.Gate{}.Check(run, before(t, h, run))
+		if err != nil || o.Tests[0].Verdict != want {
+			t.Errorf("after a run of %s: %v, error %v", suite, o.Tests[0].Verdict, err)
+		}
+	}
+}

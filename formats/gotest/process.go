@@ -13,7 +13,7 @@ import (
 )
 
 // packageName names the result for a failure that belongs to no test.
-const packageName = "(package)"
+const packageName = failtext.Package
 
 // process is one execution of a package's test binary.
 type process struct {

@@ -63,3 +63,6 @@ const SubtestFailed = "a subtest failed"
 func Mute(message string) bool {
 	return message == "" || message == SubtestFailed || strings.EqualFold(message, "failed")
 }
+
+// Package is the name of a Go package's failure that none of its tests owns.
+const Package = "(package)"
