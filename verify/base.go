@@ -52,7 +52,7 @@ func (v *verifier) runAtBase(ctx context.Context, t *task) error {
 
 // followRenames has the base's findings name the files as they are called now.
 func (v *verifier) followRenames(ctx context.Context, t *task) error {
-	if !slices.ContainsFunc(t.atBase, func(r testdelta.Result) bool { return r.Ownerless }) {
+	if !slices.ContainsFunc(t.atBase, isOwnerless) {
 		return nil
 	}
 	renames, err := v.renames(ctx, t.dir)
@@ -99,7 +99,9 @@ func (v *verifier) runUnits(ctx context.Context, t *task, w *worktree, units []s
 	}
 	results, code, err := v.run(ctx, &some, w.top)
 	t.baseCode = code
-	if n := len(results); n > 0 && isRed(results[n-1]) && t.isWhole(results[n-1]) && !slices.ContainsFunc(t.results, t.isWhole) {
+	n := len(results)
+	testless := n > 0 && (code < 0 || !slices.ContainsFunc(results[:n-1], isRed))
+	if testless && isRed(results[n-1]) && t.isWhole(results[n-1]) && !slices.ContainsFunc(t.results, t.isWhole) {
 		return nil, fmt.Errorf("it failed outside any test (does it need a setup?): %s %s", results[n-1].Trace, results[n-1].Message)
 	}
 	return results, err

@@ -24,6 +24,9 @@ var chatter = lazy.Regexp(`^(` + strings.Join([]string{
 	`\d* *\|.*`, // quoted source
 	`(Compiling|Checking|Downloading|Downloaded|Fresh) [\w-]+ v\d.*`,
 	`(collected \d+ items?|\S+ [.sxXFE]+\s+\[ *\d+%\]|.* PASSED\s+\[ *\d+%\]|test \S+ \.\.\. ok)`,
+	`test\w* \([\w.]+\) \.\.\. ok`,
+	`at (.* \()?node:[\w/]+:\d+:\d+\)?( \{)?`, // Node's own frames, which depend on a test's place in its file
+	`\[INFO\] (Running [\w.$]+|Compiling \d+ source .*|Tests run: \d+, Failures: 0, Errors: 0,.*)`,
 }, "|") + `)$`)
 
 var (
@@ -33,18 +36,25 @@ var (
 )
 
 // findings returns the lines of a command's output that may say what is wrong.
-func findings(path string) (string, error) {
+func findings(path string) (string, error) { return findingsBeside(path, nil) }
+
+// findingsBeside is [findings] for an output that holds a report, which cut takes out if it is set.
+func findingsBeside(path string, cut func(string) string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxOutput+1))
+	said := secret.In(os.Environ()).Text(readtext.Clean(string(data)))
+	if cut != nil {
+		said = cut(said)
+	}
 	var (
 		kept  []string
 		under string
 	)
-	for line := range strings.Lines(secret.In(os.Environ()).Text(readtext.Clean(string(data)))) {
+	for line := range strings.Lines(said) {
 		switch text := strings.TrimSpace(line); {
 		case text == "" || chatter().MatchString(text):
 		case under != "" && line[0] <= ' ':

@@ -12,6 +12,12 @@ func TestTally(t *testing.T) {
 		"* errcheck: 2":             2,
 		"a.go:3: expected 0 errors": none,
 		"error: 404 not found":      none,
+		"Ran 2 tests in 0.001s":     0,
+		"ℹ pass 1":                  0,
+		"# fail 2":                  2,
+		"ℹ cancelled 1":             1,
+		".F.sE":                     2,
+		"# fail 2 times":            none,
 		"2 tests":                   none,
 	} {
 		got, ok := tally(line)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/testdelta/testdelta"
@@ -14,7 +15,7 @@ import (
 // run runs a task in a work tree, and returns its tests or, failing that, one result for it all.
 func (v *verifier) run(ctx context.Context, t *task, top string) (_ []testdelta.Result, code int, err error) {
 	dir := filepath.Join(top, t.dir)
-	before, err := listReports(dir, t.Report)
+	before, err := listReports(dir, t.reportGlobs())
 	if err != nil {
 		return nil, 0, err
 	}
@@ -32,22 +33,34 @@ func (v *verifier) run(ctx context.Context, t *task, top string) (_ []testdelta.
 	if err != nil {
 		return nil, 0, err
 	}
-	switch run := (testdelta.Run{Results: results}); {
+	var cut func(string) string
+	guessed := len(results) == 0 && t.guessesReports()
+	if guessed {
+		results, cut = guessTests(ctx, dir, before, e)
+	}
+	switch red := slices.ContainsFunc(results, isRed); {
 	case e.code == 0 && len(results) == 0:
 		whole.Status, whole.Ownerless = testdelta.Passed, false
 		results = append(results, whole)
-	case e.code < 0 || e.code > 0 && run.Counts().Red() == 0:
-		if whole.Message, err = findings(e.output); e.code < 0 || e.code > 128 && whole.Message != "" {
+	case e.code < 0 || e.code > 0 && (!red || guessed):
+		if !red || slices.ContainsFunc(results, isOwnerless) {
+			cut = nil // the report may not explain the failure, so any line may
+		}
+		if whole.Message, err = findingsBeside(e.output, cut); e.code < 0 || e.code > 128 && whole.Message != "" {
 			whole.Message += "\nthe command was killed"
 		}
 		if noPackages().MatchString(whole.Message) && t.argv != nil && len(v.Command)+len(v.Checks) == 0 {
 			whole.Status, whole.Ownerless = testdelta.Skipped, false // a module that only lists tools
 		}
 		whole.Trace = fmt.Sprintf("it exited with status %d", e.code)
-		results = append(results, whole)
+		if !red || whole.Message != "" || e.code > 128 {
+			results = append(results, whole)
+		}
 	}
 	return withoutPath(results, top), e.code, err
 }
+
+func isOwnerless(r testdelta.Result) bool { return r.Ownerless }
 
 // readTests reads the reports that a command wrote, or the go test -json in its output.
 func (v *verifier) readTests(ctx context.Context, t *task, dir string, before reports, e exit) ([]testdelta.Result, error) {

@@ -21,9 +21,24 @@ const badThings = `(?:errors?|fail\w*|issues?|offenses?|problems?|warnings?|woul
 
 var complaints = lazy.Regexp(`(?i)(\d+) (?:tests? |files? )?` + badThings + `|` + badThings + `[:=] ?(\d+)\s*(?:[,)]|$)|^\* \w+: (\d+)$`)
 
+var (
+	// count is a line that gives one number, which it captures if that is of failures.
+	count = lazy.Regexp(`^(?:Ran \d+ tests? in [\d.]+s|\d+ passing(?: \(\d+m?s\))?|` +
+		`[ℹ#] (?:(?:tests|suites|pass|skip|skipped|todo) +\d+|(?:fail|cancelled) +(\d+)))$`)
+	// progress has a character for each test, as in "..F.s".
+	progress = lazy.Regexp(`^[.sxFE]+$`)
+)
+
 // tally reports whether a line only counts things, and how many of them are bad.
 func tally(line string) (bad int, ok bool) {
 	line = strings.TrimSpace(line)
+	if m := count().FindStringSubmatch(line); m != nil {
+		bad, _ = strconv.Atoi(m[1]) // none is zero
+		return bad, true
+	}
+	if progress().MatchString(line) {
+		return strings.Count(line, "F") + strings.Count(line, "E"), true
+	}
 	words := strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return !unicode.IsLetter(r) })
 	matches := complaints().FindAllStringSubmatch(line, -1)
 	foreign := slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(tallyWords, " "+w+" ") })
@@ -57,6 +72,9 @@ func withoutFallenTallies(results, atBase []testdelta.Result) []testdelta.Result
 	}
 	findings, now := split(results[last].Message)
 	if _, before := split(atBase[len(atBase)-1].Message); now <= before {
+		if len(findings) == 0 && now > 0 && slices.ContainsFunc(results[:last], isRed) {
+			return results[:last] // it only counted the tests that are compared by name
+		}
 		results = slices.Clone(results)
 		results[last].Message = strings.TrimSpace(strings.Join(findings, ""))
 	}

@@ -13,7 +13,8 @@ var incidental = lazy.Regexp(strings.Join([]string{
 	`:\d+(:\d+)?\b`, `\(\d+,\d+\)`, `\[\d+,\d+\]`, // file:3:4, file(3,4), file:[3,4]
 	`^\d+(:\d+\b| ?[:|])`, // gutters, and grep -n
 	`(?i:\b(lines?|col|column|goroutine|pid) \d+)`,
-	`\b(\d+[hm])*\d+(\.\d+)? ?(ns|µs|us|ms|s|secs?|seconds)\b`, // durations
+	`\b(\d+[hm])*\d+(\.\d+)? ?(ns|µs|us|ms|s|secs?|seconds)\b`,                         // durations
+	`\bduration_ms:? [\d.]+`, `\bTotal time: [\d:.,]+ (s|min|h)\b`, `\bTests run: \d+`, // Node and Maven
 	`\b0x[0-9a-fA-F]{6,}\b`, `\+0x[0-9a-f]+\b`, `\bgo-build\d+`,
 	`(?i:\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[0-9a-f]{12,}\b)`, // ids
 	`(/tmp|/var/folders/[^/]+/[^/]+/T|/_temp|\\Temp)[/\\][^/\\\s:]+`,       // the name of a temporary folder
