@@ -42,12 +42,13 @@ func (w *worker) choose(name string, named bool, head []byte) (*reader, error) {
 	}
 	unmarked := len(head) > 1 && (head[0] == 0) != (head[1] == 0) // as UTF-16 without a byte order mark starts
 	damagedXML := xml && isXML(name) && (root == "" || unmarked)
+	foreign := w.Only == "" && isXML(name) && suiteTag().Match(head) // tests, under a root that no reader knows
 	var damagedJSON error
 	if json && root == "" && (isJSON(name) || named && bytes.HasPrefix(bytes.TrimSpace(head), []byte("{"))) {
 		damagedJSON = jsonFault(head)
 	}
 	switch {
-	case claimant == nil && !named && !damagedXML && (damagedJSON == nil || isLooseJSON(head)):
+	case claimant == nil && !named && !damagedXML && !foreign && (damagedJSON == nil || isLooseJSON(head)):
 		return nil, nil
 	case len(head) < headSize && len(bytes.TrimSpace(head)) == 0:
 		return nil, errors.New("the report is empty")
@@ -75,6 +76,7 @@ func claims(f Format, name string, head []byte) bool {
 }
 
 var (
+	suiteTag   = lazy.Regexp(`(?i)<testsuite[\s>]`)
 	looseStart = lazy.Regexp(`^\s*(?:[{\[]|/[/*])`)
 	reportKey  = lazy.Regexp(`"(?:tests|results|reportFormat|Action|uuid|historyId|testCaseId|fullName)"\s*:`)
 )

@@ -27,16 +27,18 @@ func TestByProductsArePassedOver(t *testing.T) {
 func TestDamageInAFolderIsAnError(t *testing.T) {
 	wide := func(text string) string { return strings.Join(strings.Split(text, ""), "\x00") + "\x00" }
 	for name, text := range map[string]string{
-		"le.xml":          wide(suite("b")),
-		"declared.xml":    wide("<?xml version='1.0'?>" + suite("b")),
-		"be.xml":          "\x00" + wide(suite("b")),
-		"le.json":         wide(`{"tests":[]}`),
-		"zeroed.json":     "\x00\x00\x00\x00",
-		"go.json":         "/bin/sh: go: not found\n",
-		"ctrf.json":       `{? "results": {}}`,
-		"cut-result.json": `{"na`,
-		"bad-result.json": `{?}`,
-		"nil-result.json": "",
+		"le.xml":                    wide(suite("b")),
+		"declared.xml":              wide("<?xml version='1.0'?>" + suite("b")),
+		"be.xml":                    "\x00" + wide(suite("b")),
+		"wrapped.xml":               "<all>" + suite("b") + "</all>",
+		"TEST-email-attachment.xml": "<testsuite>",
+		"le.json":                   wide(`{"tests":[]}`),
+		"zeroed.json":               "\x00\x00\x00\x00",
+		"go.json":                   "/bin/sh: go: not found\n",
+		"ctrf.json":                 `{? "results": {}}`,
+		"cut-result.json":           `{"na`,
+		"bad-result.json":           `{?}`,
+		"nil-result.json":           "",
 		"0b0e7a52-3f0c-4a55-9d0e-5c1f6f1f2a10-result.json": `{}`,
 	} {
 		t.Run(name, func(t *testing.T) {

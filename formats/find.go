@@ -160,9 +160,9 @@ func (f *finder) add(at file, resolved string) {
 // byProduct knows the files that may look like reports, whole or damaged, and
 // are none: Allure's attachments and the resource forks of macOS.
 func byProduct(name string) bool {
-	const uuidLength = 36
-	return strings.Index(name, "-attachment") == uuidLength || strings.Contains(name, "-attachment.") ||
-		strings.HasPrefix(name, "._")
+	id, _, attached := strings.Cut(name, "-attachment")
+	numbered := strings.Trim(id, "0123456789abcdefABCDEF-") == "" && strings.ContainsAny(id, "0123456789")
+	return attached && numbered || strings.HasPrefix(name, "._")
 }
 
 func isXML(path string) bool {
