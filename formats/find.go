@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/testdelta/testdelta/internal/realpath"
 )
 
 const stdinPath = "-"
@@ -94,7 +96,7 @@ func (f *finder) visit(ctx context.Context, at file) error {
 		}
 		return nil
 	}
-	resolved, err := realPath(at.path)
+	resolved, err := realpath.Of(at.path)
 	if err != nil {
 		return fmt.Errorf("%s: %w", at, cause(err))
 	}
@@ -113,17 +115,9 @@ func (f *finder) plainFile(path string) (resolved string, ok bool) {
 	}
 	folder, name := filepath.Split(path)
 	if f.parents[folder] == "" {
-		f.parents[folder], _ = realPath(folder + ".") // on an error, the caller meets it too
+		f.parents[folder], _ = realpath.Of(folder + ".") // on an error, the caller meets it too
 	}
 	return filepath.Join(f.parents[folder], name), f.parents[folder] != ""
-}
-
-func realPath(path string) (string, error) {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(abs)
 }
 
 // walk adds what a folder holds, at no system call for a plain file.

@@ -183,9 +183,6 @@ func mask(res *testdelta.Result, params []parameter) {
 	}
 }
 
-// gistLines is how much of a trace stands in for a missing message.
-const gistLines = 10
-
 // describe bounds the failure text and finds its place.
 func describe(res *testdelta.Result) {
 	if res.Status == testdelta.Passed {
@@ -194,7 +191,7 @@ func describe(res *testdelta.Result) {
 	}
 	message, trace := strings.TrimSpace(res.Message), strings.TrimSpace(res.Trace)
 	if message == "" {
-		message = strings.Clone(readtext.Gist(trace, gistLines)) // or it might keep a long trace alive
+		message = strings.Clone(readtext.Gist(trace, readtext.GistLines)) // or it might keep a long trace alive
 	}
 	file, line := readtext.Locate(trace)
 	res.File, res.Line = strings.Clone(file), line

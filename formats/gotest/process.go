@@ -12,9 +12,6 @@ import (
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
-// packageName names the result for a failure that belongs to no test.
-const packageName = failtext.Package
-
 // process is one execution of a package's test binary.
 type process struct {
 	pkg     string
@@ -169,7 +166,7 @@ func (p *process) results(end *event) []testdelta.Result {
 	if slices.ContainsFunc(results, isOwnerless) {
 		return results
 	}
-	res := testdelta.Result{ID: testdelta.ID{Suite: p.pkg, Name: packageName}}
+	res := testdelta.Result{ID: testdelta.ID{Suite: p.pkg, Name: failtext.Package}}
 	switch {
 	case end == nil:
 		p.crashed(&res, nil, "the stream ends before the package does")

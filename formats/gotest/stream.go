@@ -112,7 +112,7 @@ func (s *stream) finish() []testdelta.Result {
 func (s *stream) buildFailure(p *pkg) testdelta.Result {
 	// With no text at all, the message stays empty: there is nothing to compare.
 	text := cmp.Or(string(s.build(p.unbuilt).errors), string(s.anyBuild.errors))
-	res := testdelta.Result{ID: testdelta.ID{Suite: p.name, Name: packageName}}
+	res := testdelta.Result{ID: testdelta.ID{Suite: p.name, Name: failtext.Package}}
 	disown(&res, text, "")
 	res.File, res.Line, _ = position(res.Message)
 	return res

@@ -15,8 +15,6 @@ import (
 const (
 	// suiteError names the result for a failure of a suite itself.
 	suiteError = "(suite error)"
-	// gistLines is how much of a body stands in for a missing message.
-	gistLines = 10
 	// maxText bounds the text held of all the outcomes of one case.
 	maxText = 1 << 20
 )
@@ -146,7 +144,7 @@ func (o outcome) gist() string {
 	if !o.placeholder() {
 		return message
 	}
-	if gist := readtext.Gist(o.body, gistLines); gist != "" {
+	if gist := readtext.Gist(o.body, readtext.GistLines); gist != "" {
 		return strings.Clone(gist) // or it might keep a long body alive
 	}
 	if message == "" && o.red() {

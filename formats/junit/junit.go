@@ -9,8 +9,6 @@ package junit
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -28,9 +26,10 @@ type Format struct{}
 func (Format) Name() string { return "junit" }
 
 // Detect reports whether head starts a document of test suites.
-func (Format) Detect(head []byte) bool { return isSuite(xmlscan.Root(head)) }
-
-func isSuite(element string) bool { return element == "testsuite" || element == "testsuites" }
+func (Format) Detect(head []byte) bool {
+	root := xmlscan.Root(head)
+	return root == "testsuite" || root == "testsuites"
+}
 
 // Read reads one report.
 func (Format) Read(r io.Reader) (*testdelta.Run, error) {
@@ -38,16 +37,8 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 	p.results.Expect(r)
 	err := xmlscan.Scan(r, func(s *xmlscan.Scanner) {
 		p.Scanner = s
-		found := false
-		for root := range s.Children() {
-			if found = isSuite(string(root)); !found {
-				s.Fail(fmt.Errorf("the root element is %q, not a JUnit test suite", root))
-				return
-			}
+		for root := range s.Roots("a JUnit test suite", "testsuite", "testsuites") {
 			p.suite(string(root) == "testsuite")
-		}
-		if !found {
-			s.Fail(errors.New("there is no XML element"))
 		}
 	})
 	if err != nil {

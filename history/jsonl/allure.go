@@ -63,15 +63,12 @@ func parseAllure(line []byte, defaultEnv string) ([]*testdelta.Run, error) {
 	return slices.SortedFunc(maps.Values(byEnv), func(a, b *testdelta.Run) int { return cmp.Compare(a.Env, b.Env) }), nil
 }
 
-// gistLines is how much of a trace stands in for a missing message.
-const gistLines = 10
-
 // result words a failure as package allure does, so that it is known when it recurs.
 func (a *allureResult) result(key string) testdelta.Result {
 	trace := strings.TrimSpace(readtext.Clean(a.Trace))
 	r := testdelta.Result{
 		Duration: jsonscan.Duration(a.Duration, time.Millisecond),
-		Message:  cmp.Or(strings.TrimSpace(readtext.Clean(a.Message)), readtext.Gist(trace, gistLines)),
+		Message:  cmp.Or(strings.TrimSpace(readtext.Clean(a.Message)), readtext.Gist(trace, readtext.GistLines)),
 	}
 	suite, title := allure.SplitName(a.FullName)
 	title = readtext.MaskAddresses(cmp.Or(title, a.Name, key))

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/testdelta/testdelta/internal/realpath"
 )
 
 // edits lists the changed and untracked files, but for reports and ignored paths.
@@ -28,11 +30,9 @@ func (c checkout) edits(ctx context.Context, reports, ignore []string) ([]string
 	}
 	var folders []string
 	for _, path := range ignore {
-		if abs, err := filepath.Abs(path); err == nil {
-			if abs, err = filepath.EvalSymlinks(abs); err == nil && len(abs) > len(top) {
-				spare(abs)
-				folders = append(folders, abs+string(filepath.Separator))
-			}
+		if abs, err := realpath.Of(path); err == nil && len(abs) > len(top) {
+			spare(abs)
+			folders = append(folders, abs+string(filepath.Separator))
 		}
 	}
 	var edits []string

@@ -7,14 +7,12 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta/internal/git"
+	"github.com/testdelta/testdelta/internal/realpath"
 )
 
 // findGitDir returns the work tree around a folder and its git directory, if any.
 func findGitDir(dir string) (top, gitDir string) {
-	top, err := filepath.Abs(dir)
-	if err == nil {
-		top, err = filepath.EvalSymlinks(top)
-	}
+	top, err := realpath.Of(dir)
 	for ; err == nil; top = filepath.Dir(top) {
 		gitDir = filepath.Join(top, ".git")
 		if link, ok := strings.CutPrefix(readFile(gitDir), "gitdir: "); ok {

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// GistLines is how much of a trace stands in for a missing message.
+const GistLines = 10
+
 // Gist returns up to limit lines of a trace that say what went wrong: not
 // blank lines, stack frames or the Go runner's progress lines.
 func Gist(trace string, limit int) string {

@@ -15,9 +15,6 @@ const (
 	RunError   = "(run error)"
 )
 
-// gistLines is how much of a stack stands in for a missing message.
-const gistLines = 10
-
 // Failure is what a report says of a failure or a skip.
 type Failure struct {
 	Kind    string // the exception's type
@@ -48,7 +45,7 @@ func (p *Parser) Failure() (f Failure) {
 func (f Failure) text() string {
 	switch {
 	case f.Message == "" && f.Kind == "":
-		return strings.Clone(readtext.Gist(f.Stack, gistLines))
+		return strings.Clone(readtext.Gist(f.Stack, readtext.GistLines))
 	case f.Message == "":
 		return f.Kind
 	case strings.HasPrefix(f.Message, f.Kind), strings.HasPrefix(f.Kind, "Xunit.Sdk."):

@@ -4,8 +4,6 @@ package xmlreport
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -32,16 +30,8 @@ type Parser struct {
 func (p *Parser) Read(r io.Reader, root func(), names ...string) (*testdelta.Run, error) {
 	err := xmlscan.Scan(r, func(s *xmlscan.Scanner) {
 		p.Scanner = s
-		found := false
-		for name := range s.Children() {
-			if found = slices.Contains(names, string(name)); !found {
-				s.Fail(fmt.Errorf("the root element is %q, not %s", name, strings.Join(names, " or ")))
-				return
-			}
+		for range s.Roots(strings.Join(names, " or "), names...) {
 			root()
-		}
-		if !found {
-			s.Fail(errors.New("there is no XML element"))
 		}
 	})
 	if err != nil {

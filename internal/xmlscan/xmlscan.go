@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"sync"
 
 	"github.com/orisano/gosax"
@@ -57,6 +58,26 @@ func Scan(r io.Reader, read func(*Scanner)) error {
 	defer s.tokens.reset(nil)
 	read(s)
 	return s.err
+}
+
+// Roots is [Scanner.Children] at the start of a document that must have a root
+// element, and none but those named. An error calls them what.
+func (s *Scanner) Roots(what string, names ...string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		found := false
+		for name := range s.Children() {
+			if found = slices.Contains(names, string(name)); !found {
+				s.Fail(fmt.Errorf("the root element is %q, not %s", name, what))
+				return
+			}
+			if !yield(name) {
+				return
+			}
+		}
+		if !found {
+			s.Fail(errors.New("there is no XML element"))
+		}
+	}
 }
 
 // Root returns the name of the root element of the document that starts with

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta/internal/git"
+	"github.com/testdelta/testdelta/internal/realpath"
 )
 
 // maxLinks is the longest chain of links to folders that a changed file is followed through.
@@ -24,11 +25,11 @@ type tree struct {
 type link struct{ path, target string }
 
 func readTree(ctx context.Context, top, dir string) (*tree, error) {
-	top, err := resolve(top)
+	top, err := realpath.Of(top)
 	if err != nil {
 		return nil, err
 	}
-	if dir, err = resolve(dir); err != nil {
+	if dir, err = realpath.Of(dir); err != nil {
 		return nil, err
 	}
 	out, err := git.Output(git.Repo(top).Command(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
@@ -52,7 +53,7 @@ func readTree(ctx context.Context, top, dir string) (*tree, error) {
 			target = filepath.Join(filepath.Dir(file), target)
 		}
 		t.links = append(t.links, link{file, target})
-		if final, err := resolve(file); err == nil && final != target {
+		if final, err := realpath.Of(file); err == nil && final != target {
 			t.links = append(t.links, link{file, final})
 		}
 	}
@@ -126,12 +127,4 @@ func within(dir, path string) bool {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func resolve(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(path)
 }
