@@ -84,11 +84,8 @@ func Live(ctx context.Context, stores ...Store) ([]string, error) {
 	var union files
 	pruned := part.Pruned{}
 	for _, store := range stores {
-		f, err := filesOf(ctx, store)
+		f, err := filesAndPruned(ctx, store, pruned)
 		if err != nil {
-			return nil, err
-		}
-		if err := readMarkers(ctx, store, f.markers, pruned); err != nil {
 			return nil, err
 		}
 		union = files{append(union.parts, f.parts...), append(union.rosters, f.rosters...), append(union.markers, f.markers...)}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/testdelta/testdelta"
@@ -131,6 +132,7 @@ func (h *History) twin(ctx context.Context, x index, run *testdelta.Run, anonymo
 		return nil, nil
 	}
 	var rival *piece
+	content := sync.OnceValue(func() uint64 { return part.Content(run) }) // a pass over every result
 	for _, name := range x[at] {
 		if name.shard() != shardTag(run.Shard) {
 			continue
@@ -142,12 +144,12 @@ func (h *History) twin(ctx context.Context, x index, run *testdelta.Run, anonymo
 		if anonymous {
 			run.Attempt = max(run.Attempt, p.Attempt)
 		}
-		if p.Attempt == run.Attempt && (rival == nil || rival.Content != part.Content(run)) {
+		if p.Attempt == run.Attempt && (rival == nil || rival.Content != content()) {
 			rival = p
 		}
 	}
 	switch {
-	case rival == nil || rival.Content == part.Content(run) && rival.Shard == run.Shard:
+	case rival == nil || rival.Content == content() && rival.Shard == run.Shard:
 		return rival, nil
 	case anonymous:
 		run.Attempt++

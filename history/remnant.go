@@ -23,11 +23,7 @@ func (h *History) prunedAway(ctx context.Context, x index, l *lineup) (bool, err
 	if ancestor && behind == 0 || !slices.ContainsFunc(x, later) {
 		return false, nil
 	}
-	now, err := filesOf(ctx, h.store)
-	if err != nil {
-		return false, err
-	}
 	pruned := part.Pruned{}
-	err = readMarkers(ctx, h.store, now.markers, pruned)
+	_, err := filesAndPruned(ctx, h.store, pruned)
 	return pruned.Has(remnantName(nearest)), err
 }

@@ -2,8 +2,6 @@ package history
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"slices"
 
 	"github.com/testdelta/testdelta/history/internal/part"
@@ -11,12 +9,9 @@ import (
 
 // remove deletes parts, and then the rosters that only they used.
 func (h *History) remove(ctx context.Context, parts []partName, remnants index) error {
-	before, err := filesOf(ctx, h.store)
-	if err != nil {
-		return err
-	}
 	pruned := part.Pruned{}
-	if err := readMarkers(ctx, h.store, before.markers, pruned); err != nil {
+	before, err := filesAndPruned(ctx, h.store, pruned)
+	if err != nil {
 		return err
 	}
 	names := append(files{parts: parts}.needed(), before.markers...)
@@ -78,15 +73,20 @@ func (h *History) removeRosters(ctx context.Context, rosters []string) error {
 	return nil
 }
 
-func readMarkers(ctx context.Context, store Store, markers []string, into part.Pruned) error {
-	for _, name := range markers {
+// filesAndPruned is filesOf, and adds what the store's markers list to a set.
+func filesAndPruned(ctx context.Context, store Store, into part.Pruned) (files, error) {
+	f, err := filesOf(ctx, store)
+	if err != nil {
+		return files{}, err
+	}
+	for _, name := range f.markers {
 		data, err := store.Get(ctx, name)
 		if err == nil {
 			err = into.Read(data)
 		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) { // another prune took it into its own
-			return fault(store, name, err)
+		if unlessMissing(err) != nil { // another prune may have taken it into its own
+			return files{}, fault(store, name, err)
 		}
 	}
-	return nil
+	return f, nil
 }
