@@ -159,7 +159,7 @@ func details(message string) string {
 func (w *weighing) cameAndWent() string {
 	failures, longest := 0, 0
 	for _, s := range slices.Concat(w.short, w.long) {
-		failures, longest = failures+s.length, max(longest, s.length)
+		failures, longest = failures+len(s.samples), max(longest, len(s.samples))
 	}
 	why := fmt.Sprintf("failed this way in %d of %d runs", failures, w.runs)
 	switch {
@@ -176,7 +176,7 @@ func (w *weighing) cameAndWent() string {
 func (w *weighing) patience() int {
 	spells, repeated := len(w.short)+len(w.long)+len(w.otherShort), 0
 	for _, s := range slices.Concat(w.short, w.long, w.otherShort) {
-		if s.length > 1 {
+		if len(s.samples) > 1 {
 			repeated++
 		}
 	}

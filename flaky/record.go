@@ -12,12 +12,11 @@ const shortSpell = 2
 // spell is a streak of red results that a pass ended.
 type spell struct {
 	age      int // executions since it ended
-	length   int
 	messages []string
 	samples  []testdelta.Sample
 }
 
-func (s spell) short() bool { return s.length <= shortSpell }
+func (s spell) short() bool { return len(s.samples) <= shortSpell }
 
 // edited reports whether it was work in progress on a branch that has since been merged.
 func (s spell) edited() bool {
@@ -59,7 +58,7 @@ func read(samples []testdelta.Sample, lookback int) (r record, rest []testdelta.
 		}
 		switch {
 		case s.Status.Red():
-			if open.length++; open.length == 1 {
+			if len(open.samples) == 0 {
 				open.age = r.runs
 			}
 			open.samples = append(open.samples, s)
@@ -68,7 +67,7 @@ func read(samples []testdelta.Sample, lookback int) (r record, rest []testdelta.
 			}
 		case s.Status == testdelta.Passed:
 			// Go replays a pass only for inputs that it has seen, so that was a revert.
-			if open.length > 0 && healed {
+			if len(open.samples) > 0 && healed {
 				r.spells = append(r.spells, open)
 			}
 			open, healed = spell{}, !s.Cached
@@ -79,7 +78,7 @@ func read(samples []testdelta.Sample, lookback int) (r record, rest []testdelta.
 			r.runs++
 		}
 	}
-	if open.length > 0 && healed { // the history began with it
+	if len(open.samples) > 0 && healed { // the history began with it
 		r.spells = append(r.spells, open)
 	}
 	return r, samples
