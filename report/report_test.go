@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -100,19 +99,7 @@ func TestGolden(t *testing.T) {
 		"history.txt":     render(t, opt.HistoryConsole, runs),
 		"history.json":    render(t, opt.HistoryJSON, runs),
 	} {
-		path := filepath.Join("testdata", name)
-		if *update {
-			if err := os.WriteFile(path, []byte(got), 0o666); err != nil {
-				t.Fatal(err)
-			}
-		}
-		want, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if d := cmp.Diff(string(want), got); d != "" {
-			t.Errorf("%s (-want +got):\n%s", name, d)
-		}
+		matchGoldenFile(t, name, got)
 		if filepath.Ext(name) == ".json" && !json.Valid([]byte(got)) {
 			t.Errorf("%s is not JSON", name)
 		}
