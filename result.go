@@ -47,8 +47,8 @@ type Result struct {
 
 	Duration time.Duration
 
-	// Message says what went wrong, or why the test was skipped. Failures are
-	// told apart by its first lines, and only those are kept in a history.
+	// Message says what went wrong, or why the test was skipped. A history keeps
+	// its first lines, and hashes of the others.
 	Message string
 	// Trace is further failure text for people, such as a stack.
 	Trace string
@@ -56,6 +56,8 @@ type Result struct {
 	// File and Line locate the failure, or else the test.
 	File string
 	Line int
+	// Fingerprint tells this failure from others. Without one, Message, File and Line do.
+	Fingerprint *Fingerprint
 
 	// Retries are the attempts that came before this one, oldest first.
 	Retries []Attempt
@@ -67,6 +69,8 @@ type Attempt struct {
 	Status   Status
 	Duration time.Duration
 	Message  string
+	// Fingerprint is as in [Result].
+	Fingerprint *Fingerprint
 }
 
 // Label is a tag or property that a report gives a test.
