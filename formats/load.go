@@ -67,7 +67,7 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 	}
 	reports, err := l.readAll(ctx, files, readers)
 	if err != nil {
-		return nil, err
+		return nil, secret.In(os.Environ()).Error(err)
 	}
 
 	var (
@@ -87,7 +87,7 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 	}
 	run := merge(runs)
 	run.Digest = max(xxhash.Sum64(binary.LittleEndian.AppendUint64(nil, sum)), 1)
-	run.Results = secret.In(os.Environ()).Results(run.Results)
+	secret.In(os.Environ()).Run(run)
 	for i, r := range reports {
 		if r.found && files[i].path != stdinPath {
 			run.Sources = append(run.Sources, files[i].real)

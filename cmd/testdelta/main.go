@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/testdelta/testdelta/internal/secret"
 	"github.com/testdelta/testdelta/judge"
 	"github.com/testdelta/testdelta/report"
 )
@@ -39,7 +40,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, errBlocked):
 		return judge.ExitBlocked
 	default:
-		_ = report.Message(stderr, "testdelta: "+err.Error()) // there is nowhere else to say it
+		_ = report.Message(stderr, "testdelta: "+secret.In(os.Environ()).Text(err.Error())) // there is nowhere else to say it
 		return judge.ExitCannotJudge
 	}
 }
