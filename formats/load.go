@@ -18,6 +18,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/readtext"
 	"github.com/testdelta/testdelta/internal/secret"
+	"github.com/testdelta/testdelta/internal/trace"
 	"github.com/testdelta/testdelta/internal/words"
 )
 
@@ -86,6 +87,7 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 		return nil, fmt.Errorf("%s: %w (%s)", list(paths), ErrNoReport, names(readers))
 	}
 	run := merge(runs)
+	trace.Fill(run.Results)
 	run.Digest = max(xxhash.Sum64(binary.LittleEndian.AppendUint64(nil, sum)), 1)
 	secret.In(os.Environ()).Run(run)
 	for i, r := range reports {

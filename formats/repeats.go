@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 // foldRepeats makes each result the latest attempt of the one of its name before
@@ -20,8 +21,7 @@ func foldRepeats(results []testdelta.Result) []testdelta.Result {
 			folded = append(folded, r)
 		case r.Status.Significant() || !folded[i].Status.Significant():
 			last := &folded[i]
-			attempt := testdelta.Attempt{Status: last.Status, Duration: last.Duration, Message: last.Message}
-			r.Retries = append(append(last.Retries, attempt), r.Retries...)
+			r.Retries = append(append(last.Retries, trace.Attempt(last)), r.Retries...)
 			*last = r
 		}
 	}

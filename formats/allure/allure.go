@@ -21,6 +21,7 @@ import (
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/jsonscan"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 // shortTrace is what is kept of each trace in a run that has too many.
@@ -89,6 +90,7 @@ func (Format) Collect() (add func(r io.Reader) error, finish func() *testdelta.R
 		attempts  []*attempt
 		traces    int // bytes, as read
 		shortened int // attempts
+		budget    readtext.Budget
 	)
 	add = func(r io.Reader) error {
 		p := parsers.Get().(*parser)
@@ -105,6 +107,7 @@ func (Format) Collect() (add func(r io.Reader) error, finish func() *testdelta.R
 		mu.Lock()
 		defer mu.Unlock()
 		attempts = append(attempts, a)
+		budget.SpendLines(a.Fingerprint)
 		// Past the limit every trace is shortened, so that the order of files does not count.
 		for traces += len(a.Trace); traces > readtext.MaxTraces && shortened < len(attempts); shortened++ {
 			attempts[shortened].Trace = failtext.Clip(attempts[shortened].Trace, shortTrace)
@@ -138,7 +141,7 @@ func fold(attempts []*attempt) *testdelta.Run {
 	)
 	for i, a := range attempts {
 		if a.Key != "" && i+1 < len(attempts) && attempts[i+1].historyID == a.historyID {
-			retries = append(retries, testdelta.Attempt{Status: a.Status, Duration: a.Duration, Message: a.Message})
+			retries = append(retries, trace.Attempt(&a.Result))
 			continue
 		}
 		a.Retries, retries = retries, nil

@@ -85,7 +85,8 @@ func TestDetails(t *testing.T) {
 	want := []testdelta.Result{{
 		ID: testdelta.ID{Name: "login [url=/?p=***]"}, Status: testdelta.Failed, Muted: true, Flaky: true,
 		Message: "*** refused", Trace: "at login(***) (auth.js:7:1)", File: "auth.js", Line: 7,
-		Labels: []testdelta.Label{{Name: "owner", Value: "shop"}},
+		Fingerprint: &testdelta.Fingerprint{Places: []testdelta.Place{{File: "auth.js", Function: "login(***)", Line: 7}}},
+		Labels:      []testdelta.Label{{Name: "owner", Value: "shop"}},
 	}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/collate"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/jsonscan"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 // parser reads one file after another with the same buffers.
@@ -183,18 +183,10 @@ func mask(res *testdelta.Result, params []parameter) {
 	}
 }
 
-// describe bounds the failure text and finds its place.
+// describe bounds the failure text, and finds its place and fingerprint.
 func describe(res *testdelta.Result) {
-	if res.Status == testdelta.Passed {
-		res.Message, res.Trace = "", ""
-		return
+	f := trace.Failure{Message: strings.TrimSpace(res.Message), Trace: res.Trace}
+	if res.Message, res.Trace = "", ""; res.Status != testdelta.Passed {
+		trace.Explain(res, f)
 	}
-	message, trace := strings.TrimSpace(res.Message), strings.TrimSpace(res.Trace)
-	if message == "" {
-		message = strings.Clone(readtext.Gist(trace, readtext.GistLines)) // or it might keep a long trace alive
-	}
-	file, line := readtext.Locate(trace)
-	res.File, res.Line = strings.Clone(file), line
-	res.Message = failtext.Clip(message, failtext.MaxMessage)
-	res.Trace = failtext.Clip(trace, failtext.MaxTrace)
 }

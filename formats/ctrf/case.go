@@ -10,6 +10,7 @@ import (
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/jsonscan"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 // maxRetries bounds the attempts that a bare count stands for.
@@ -21,6 +22,8 @@ type entry struct {
 	status, rawStatus string
 	variant           []string
 	retries           float64
+	failure           trace.Failure
+	attempts          []entry
 }
 
 func (p *parser) test() testdelta.Result {
@@ -35,9 +38,12 @@ func (p *parser) test() testdelta.Result {
 		e.Name += " [" + strings.Join(e.variant, ", ") + "]"
 	}
 	e.Name = readtext.MaskAddresses(readtext.Clean(e.Name))
-	if file, line := readtext.Locate(e.Trace); line > 0 && e.Line == 0 && (e.File == "" || e.File == file) {
-		e.File, e.Line = file, line
+	for _, try := range e.attempts {
+		try.ID, try.File = e.ID, e.File
+		try.explain()
+		e.Retries = append(e.Retries, trace.Attempt(&try.Result))
 	}
+	e.explain()
 	// Some reporters list the last attempt too. Nothing is retried after a pass.
 	if n := len(e.Retries); n > 0 && e.Retries[n-1].Status == e.Status &&
 		(e.Status == testdelta.Passed || e.retries > 0 && float64(n) > e.retries) {
@@ -48,7 +54,7 @@ func (p *parser) test() testdelta.Result {
 			e.retries = max(e.retries, 1)
 		}
 		for range int(min(max(e.retries, 0), maxRetries)) {
-			e.Retries = append(e.Retries, testdelta.Attempt{Status: testdelta.Failed})
+			e.Retries = append(e.Retries, testdelta.Attempt{Status: testdelta.Failed, Fingerprint: new(testdelta.Fingerprint)})
 		}
 	}
 	return e.Result
@@ -68,9 +74,9 @@ func (p *parser) entry(e *entry, last bool) {
 		case "duration":
 			e.Duration = jsonscan.Duration(p.number(), time.Millisecond)
 		case "message":
-			e.Message = failtext.Clip(strings.TrimSpace(readtext.Clean(p.Text())), failtext.MaxMessage)
+			e.failure.Message = strings.TrimSpace(p.failureText())
 		case "trace":
-			e.Trace = failtext.Clip(readtext.Clean(p.Text()), failtext.MaxTrace)
+			e.failure.Trace = p.failureText()
 		case "filePath":
 			e.File = p.Shared()
 		case "line":
@@ -99,15 +105,22 @@ func (p *parser) entry(e *entry, last bool) {
 				if last {
 					var try entry
 					p.entry(&try, false)
-					e.Retries = append(e.Retries, testdelta.Attempt{Status: try.Status, Duration: try.Duration, Message: try.Message})
+					e.attempts = append(e.attempts, try)
 				}
 			}
 		}
 	}
-	if e.Status = status(e.status, e.rawStatus); e.Status == testdelta.Passed {
-		e.Message, e.Trace = "", ""
-	} else if e.Message == "" {
-		e.Message = failtext.Clip(readtext.Gist(e.Trace, 5), failtext.MaxMessage)
+	e.Status = status(e.status, e.rawStatus)
+}
+
+// failureText marks a cut before cleaning can make the text short enough to hide it.
+func (p *parser) failureText() string {
+	return readtext.Clean(failtext.Clip(p.Text(), failtext.MaxRead))
+}
+
+func (e *entry) explain() {
+	if e.Status != testdelta.Passed {
+		trace.Explain(&e.Result, e.failure)
 	}
 }
 

@@ -3,10 +3,12 @@ package ctrf
 import (
 	"bufio"
 	"io"
+
+	"github.com/testdelta/testdelta/internal/failtext"
 )
 
-// maxString is about how many bytes of a JSON string are read.
-const maxString = 64 << 10
+// maxString is how many characters of a JSON string are read: enough to tell that a failure's text is too long.
+const maxString = failtext.MaxRead + 1
 
 // clipper drops the tail of every long string in a JSON stream, because the
 // scanner holds a string whole to read it.

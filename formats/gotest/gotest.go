@@ -77,7 +77,7 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 		case e.action != "":
 			stream.event(e)
 		default:
-			stream.text(string(line[:min(len(line), failtext.MaxOwnerless+1)]))
+			stream.text(string(line[:min(len(line), failtext.MaxRead+1)]))
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {

@@ -6,13 +6,14 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 // pkg is the results of a package over every time it was started.
 type pkg struct {
 	name    string
 	results []testdelta.Result
-	traces  *readtext.Traces // of the whole stream
+	budget  *readtext.Budget // of the whole stream
 	unbuilt string           // the import path that failed to build
 	current *process         // nil between an end and the next start
 
@@ -27,7 +28,7 @@ func (p *pkg) event(e *event) {
 		p.end(nil)
 	}
 	if p.current == nil {
-		p.current = &process{pkg: p.name, traces: p.traces, running: map[string]*test{}}
+		p.current = &process{pkg: p.name, budget: p.budget, running: map[string]*test{}, out: output{all: true}}
 	}
 	if e.test == "" && (e.action == "pass" || e.action == "fail" || e.action == "skip") {
 		p.end(e)
@@ -130,7 +131,7 @@ func (p *pkg) retry(results []testdelta.Result) {
 		old := p.results[i]
 		res.Retries = old.Retries
 		if isRed(old) || isRed(res) {
-			res.Retries = append(res.Retries, testdelta.Attempt{Status: old.Status, Duration: old.Duration, Message: old.Message})
+			res.Retries = append(res.Retries, trace.Attempt(&old))
 		}
 		p.results[i] = res
 	}

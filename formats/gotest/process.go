@@ -15,12 +15,13 @@ import (
 // process is one execution of a package's test binary.
 type process struct {
 	pkg     string
-	traces  *readtext.Traces
+	budget  *readtext.Budget
 	tests   []*test // in order of start
 	running map[string]*test
 	out     output  // what no running test printed
 	crash   *output // where the last panic went
 	spare   *output // of a test that passed, for the next to use
+	races   races
 
 	crashedIn       string // the test that the last panic was printed under
 	summed          bool   // the binary lived to print PASS or FAIL
@@ -31,11 +32,12 @@ type test struct {
 	name          string
 	status        testdelta.Status // Unknown until it ends
 	subtestFailed bool
+	racesBefore   int  // bytes of races that the process had reported when it started
 	spoke         bool // it printed something before it was described
 	elapsed       time.Duration
 	labels        []testdelta.Label
 	out           *output           // nil once it has passed or has been described
-	described     *testdelta.Result // text and place only
+	described     *testdelta.Result // text, place and fingerprint only
 }
 
 func (p *process) event(e *event) {
@@ -59,7 +61,7 @@ func (p *process) event(e *event) {
 }
 
 func (p *process) start(name string) *test {
-	t := &test{name: name, out: p.spare}
+	t := &test{name: name, out: p.spare, racesBefore: len(p.races.text)}
 	if t.out == nil {
 		t.out = new(output)
 	}
@@ -89,22 +91,26 @@ func (p *process) stop(t *test, e *event, status testdelta.Status) {
 	if status != testdelta.Passed {
 		p.describe(t)
 	}
-	*t.out = output{head: t.out.head[:0], tail: t.out.tail[:0]}
+	*t.out = output{tail: t.out.tail[:0]}
 	p.spare, t.out = t.out, nil
 }
 
 // describe keeps what a result needs of a test's output, which is far less.
 func (p *process) describe(t *test) {
-	t.described = &testdelta.Result{ID: testdelta.ID{Name: t.name}, Status: t.status}
-	t.spoke = len(t.out.head) > 0
-	t.out.describe(t.described)
-	t.described.Trace = p.traces.Keep(t.described.Trace)
+	t.described = &testdelta.Result{ID: testdelta.ID{Suite: p.pkg, Name: t.name}, Status: t.status}
+	t.spoke = len(t.out.tail) > 0
+	t.out.describe(t.described, p.races.text[t.racesBefore:], t.subtestFailed)
+	if f := t.described.Fingerprint; f != nil && f.Kind != "" && len(p.races.text) == maxRaces {
+		f.Lines = joinLines(f.Lines, failtext.Mark) // its race may be one that was not kept
+	}
+	p.budget.Spend(t.described)
 }
 
 func (p *process) write(t *test, e *event) {
 	if isFraming(e.output) || e.test == "" && p.summary(e.output) {
 		return
 	}
+	p.races.write(e.output)
 	out := &p.out
 	if t != nil {
 		out = t.out
@@ -150,7 +156,7 @@ func (p *process) results(end *event) []testdelta.Result {
 				p.describe(t)
 			}
 			d := t.described
-			res.Message, res.Trace, res.File, res.Line = d.Message, d.Trace, d.File, d.Line
+			res.Message, res.Trace, res.File, res.Line, res.Fingerprint = d.Message, d.Trace, d.File, d.Line, d.Fingerprint
 			if t.subtestFailed {
 				res.Message = cmp.Or(res.Message, failtext.SubtestFailed)
 			}
@@ -194,13 +200,15 @@ func (p *process) panicked(t *test) bool {
 // crashed fills in res for a test, or with no output of its own for the
 // package, that went down with the process.
 func (p *process) crashed(res *testdelta.Result, own *output, headline string) {
-	log := own.log()
 	if p.crash == nil || p.summed && p.crash != &p.out {
-		disown(res, joinLines(headline, withoutDumps(log), withoutDumps(p.out.log())), "")
-		return
+		disown(res, joinLines(headline, steady(own.log()), steady(p.out.log()), own.mark(true), p.out.mark(true)), "")
+	} else {
+		// Beside a panic, only what went through t.Error and the like is an error line.
+		stack := string(p.crash.panic)
+		disown(res, joinLines(steady(beforeDump(stack)), own.reported(), own.mark(false)), stack+own.log())
+		if len(stack) >= failtext.MaxText && res.Fingerprint.Places == nil { // the place may be in what was not kept
+			res.Fingerprint.Lines = joinLines(res.Fingerprint.Lines, failtext.Mark)
+		}
 	}
-	stack := string(p.crash.panic)
-	// Beside a panic, only what went through t.Error and the like is an error line.
-	disown(res, joinLines(withoutDumps(stack), own.reported()), joinLines(stack, log))
-	res.File, res.Line = crashSite(stack, p.pkg)
+	p.budget.Spend(res)
 }

@@ -19,7 +19,7 @@ type stream struct {
 	// Before Go 1.24 the compiler's lines are plain text, under "# path" headings.
 	heading  *build
 	anyBuild build
-	traces   readtext.Traces
+	budget   readtext.Budget
 }
 
 // build is the output of building or vetting one package.
@@ -34,7 +34,7 @@ func newStream() *stream {
 
 func (s *stream) pkg(name string) *pkg {
 	if s.packages[name] == nil {
-		s.packages[name] = &pkg{name: name, traces: &s.traces}
+		s.packages[name] = &pkg{name: name, budget: &s.budget}
 	}
 	return s.packages[name]
 }
@@ -78,7 +78,7 @@ func (s *stream) text(line string) {
 
 func (b *build) write(text string) {
 	if !strings.HasPrefix(text, "# ") {
-		b.errors = appendBounded(b.errors, []byte(text), failtext.MaxOwnerless+1)
+		b.errors = appendBounded(b.errors, []byte(text), failtext.MaxRead+1)
 	}
 }
 
@@ -113,7 +113,7 @@ func (s *stream) buildFailure(p *pkg) testdelta.Result {
 	// With no text at all, the message stays empty: there is nothing to compare.
 	text := cmp.Or(string(s.build(p.unbuilt).errors), string(s.anyBuild.errors))
 	res := testdelta.Result{ID: testdelta.ID{Suite: p.name, Name: failtext.Package}}
-	disown(&res, text, "")
-	res.File, res.Line, _ = position(res.Message)
+	disown(&res, failtext.Clip(text, failtext.MaxRead), "")
+	s.budget.Spend(&res)
 	return res
 }

@@ -19,10 +19,11 @@ import (
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/jsonscan"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
-// maxUnmasked is twice the bound on a message, so that a secret across the bound is still whole when masked.
-const maxUnmasked = 2 * failtext.MaxMessage
+// maxUnmasked is past the bound on a failure's text, so that a secret across the bound is still whole when masked.
+const maxUnmasked = failtext.MaxRead
 
 // Format is hitspec's JSON report.
 type Format struct{}
@@ -88,8 +89,8 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 	// A value captured by one test may turn up in the message of any other.
 	mask := jsonscan.Masker(slices.Collect(maps.Keys(p.secrets)))
 	for i := range run.Results {
-		if res := &run.Results[i]; res.Message != "" {
-			res.Message = failtext.Clip(mask.Replace(readtext.Clean(res.Message)), failtext.MaxMessage)
+		if res := &run.Results[i]; res.Status != testdelta.Passed {
+			trace.Explain(res, trace.Failure{Message: mask.Replace(readtext.Clean(res.Message))})
 		}
 	}
 	return &run, nil
@@ -193,9 +194,9 @@ func (p *parser) failedAssertions() (lines []string) {
 		if message == "" || isHeaderSubject(subject) {
 			message = fmt.Sprintf("the %q assertion failed", operator)
 		}
-		if size < maxUnmasked {
+		if size <= maxUnmasked+1 { // enough to be cut, and so marked
 			lines = append(lines, strings.TrimPrefix(subject+": "+message, ": "))
-			size += len(subject) + len(message)
+			size += len(lines[len(lines)-1]) + 1
 		}
 	}
 	return lines

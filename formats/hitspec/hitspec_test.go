@@ -60,6 +60,9 @@ func TestRead(t *testing.T) {
 				t.Fatal(err)
 			}
 			c.want.ID, c.want.File = testdelta.ID{Suite: "x.http", Name: "a"}, "x.http"
+			if c.want.Status.Red() {
+				c.want.Fingerprint = new(testdelta.Fingerprint)
+			}
 			if diff := cmp.Diff([]result{c.want}, run.Results); diff != "" {
 				t.Error(diff)
 			}

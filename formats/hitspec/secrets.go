@@ -7,8 +7,8 @@ import (
 	"github.com/testdelta/testdelta/internal/lazy"
 )
 
-// minSecret is the length below which a value is too common to be masked.
-const minSecret = 6
+// A shorter value is too common to be masked, and a longer one is a document.
+const minSecret, maxSecret = 6, 8 << 10
 
 // secrets are the values of request headers and captures.
 type secrets map[string]struct{}
@@ -16,7 +16,7 @@ type secrets map[string]struct{}
 func (s secrets) add(value string) {
 	_, credential, _ := strings.Cut(value, " ") // as in "Bearer …"
 	for _, v := range [...]string{value, credential} {
-		if len(v) >= minSecret && len(v) <= maxUnmasked { // no message holds a longer one
+		if len(v) >= minSecret && len(v) <= maxSecret {
 			s[v] = struct{}{}
 		}
 	}

@@ -1,7 +1,6 @@
 package junit
 
 import (
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -9,14 +8,14 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
-	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 const (
 	// suiteError names the result for a failure of a suite itself.
 	suiteError = "(suite error)"
 	// maxText bounds the text held of all the outcomes of one case.
-	maxText = 1 << 20
+	maxText = 4 * failtext.MaxRead
 )
 
 // testCase is a <testcase> as it is written.
@@ -35,6 +34,7 @@ type testCase struct {
 type outcome struct {
 	status              testdelta.Status
 	message, kind, body string
+	place               testdelta.Place
 	duration            time.Duration
 }
 
@@ -69,27 +69,11 @@ func (c *testCase) result(in *scope) testdelta.Result {
 	if len(c.outcomes) == 0 {
 		return r
 	}
-	r.Ownerless = r.Status.Red() && c.madeUp(in.innermost())
-	messages, traces := c.texts(r.Status, r.Ownerless)
-	r.Message = failtext.Clip(messages, failtext.MaxMessage)
-	if r.Ownerless {
-		r.Status, r.Message = testdelta.Broken, failtext.Clip(messages, failtext.MaxOwnerless)
+	if r.Ownerless = r.Status.Red() && c.madeUp(in.innermost()); r.Ownerless {
+		r.Status = testdelta.Broken
 	}
-	if r.Status.Red() {
-		r.Trace = failtext.Clip(traces, failtext.MaxTrace)
-		if file, line := readtext.Locate(r.Trace); line > 0 {
-			r.File, r.Line = fuller(c.file, file), line
-		}
-	}
+	trace.Explain(&r, c.failures(&r)...)
 	return r
-}
-
-// fuller returns the case's own path where a trace gives only the end of it.
-func fuller(own, traced string) string {
-	if strings.HasSuffix(own, "/"+traced) || strings.HasSuffix(own, `\`+traced) {
-		return own
-	}
-	return strings.Clone(traced)
 }
 
 // status is that of the worst outcome.
@@ -120,49 +104,36 @@ func couldNotStart(message string) bool {
 		message == "Fixture dependency failed"
 }
 
-// texts joins the messages, and the bodies, of the outcomes behind status.
-func (c *testCase) texts(status testdelta.Status, ownerless bool) (message, trace string) {
-	var messages, traces []string
-	wantRed := status.Red() && slices.ContainsFunc(c.outcomes, outcome.red)
+// failures returns the outcomes that are behind the status of r.
+func (c *testCase) failures(r *testdelta.Result) (failures []trace.Failure) {
+	wantRed := r.Status.Red() && slices.ContainsFunc(c.outcomes, outcome.red)
 	for _, o := range c.outcomes {
-		if o.red() != wantRed {
-			continue
+		switch {
+		case o.red() != wantRed:
+		case !r.Ownerless:
+			failures = append(failures, o.failure())
+		default: // the message must have every error line
+			if message := strings.TrimSpace(o.message); !o.placeholder() && !strings.Contains(trace.Gist(o.body, -1), message) {
+				failures = append(failures, trace.Failure{Type: o.kind, Message: message})
+			}
+			failures = append(failures, trace.Failure{Type: o.kind, Trace: o.body, Place: o.place})
 		}
-		if ownerless {
-			messages = append(messages, o.errorLines())
-		} else {
-			messages = append(messages, o.gist())
-		}
-		traces = append(traces, strings.TrimSpace(o.body))
 	}
-	return strings.TrimSpace(strings.Join(messages, "\n")), strings.TrimSpace(strings.Join(traces, "\n\n"))
+	return failures
 }
 
-// gist says what went wrong, in the words that best tell it from other failures.
-func (o outcome) gist() string {
-	message := strings.TrimSpace(o.message)
-	if !o.placeholder() {
-		return message
+// failure returns the outcome with the message that best tells it from others,
+// which may be none if the body says more.
+func (o outcome) failure() trace.Failure {
+	f := trace.Failure{Type: o.kind, Message: strings.TrimSpace(o.message), Trace: o.body, Place: o.place}
+	switch {
+	case !o.placeholder():
+	case trace.Gist(o.body, 1) != "":
+		f.Message = ""
+	case f.Message == "" && o.red():
+		f.Message = o.kind
 	}
-	if gist := readtext.Gist(o.body, readtext.GistLines); gist != "" {
-		return strings.Clone(gist) // or it might keep a long body alive
-	}
-	if message == "" && o.red() {
-		return o.kind
-	}
-	return message
-}
-
-// errorLines returns every line that says what went wrong, and no other.
-func (o outcome) errorLines() string {
-	lines := readtext.Gist(o.body, math.MaxInt)
-	if strings.HasSuffix(o.body, failtext.Mark) && !strings.HasSuffix(lines, failtext.Mark) {
-		lines += "\n" + failtext.Mark
-	}
-	if message := strings.TrimSpace(o.message); !o.placeholder() && !strings.Contains(lines, message) {
-		return message + "\n" + lines
-	}
-	return lines
+	return f
 }
 
 // placeholder reports whether the message would be the same for any failure.

@@ -16,6 +16,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 	"github.com/testdelta/testdelta/internal/xmlscan"
 )
 
@@ -165,7 +166,9 @@ func (p *parser) testCase() {
 // retry reads an attempt other than the deciding one.
 func (p *parser) retry(c *testCase, thenPassed bool, status testdelta.Status) {
 	o := p.outcome(status)
-	c.retries = append(c.retries, testdelta.Attempt{Status: status, Duration: o.duration, Message: failtext.Clip(o.gist(), failtext.MaxMessage)})
+	attempt := testdelta.Result{ID: p.scope.id(c.class, c.name), Status: status, Duration: o.duration, File: c.file}
+	trace.Explain(&attempt, o.failure())
+	c.retries = append(c.retries, trace.Attempt(&attempt))
 	if !thenPassed {
 		c.declared = status
 	}
@@ -179,11 +182,15 @@ func (p *parser) outcome(status testdelta.Status) outcome {
 			o.message = p.String(raw)
 		case "type":
 			o.kind = p.String(raw)
+		case "file":
+			o.place.File = readtext.Name(p.String(raw))
+		case "line":
+			o.place.Line, _ = strconv.Atoi(string(raw)) // zero if unknown
 		case "time":
 			o.duration = readtext.Seconds(raw)
 		}
 	}
-	o.body = p.Text(failtext.MaxOwnerless, "system-out", "system-err", "properties")
+	o.body = p.Text(failtext.MaxRead, "system-out", "system-err", "properties")
 	return o
 }
 

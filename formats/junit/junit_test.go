@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats/junit"
@@ -48,7 +49,7 @@ func TestOutcomes(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			tt.want.ID = testdelta.ID{Suite: "c", Name: "n"}
 			got := read(t, `<testsuite><testcase classname="c" name="n" `+tt.attrs+`>`+tt.children+`</testcase></testsuite>`)
-			if diff := cmp.Diff([]result{tt.want}, got); diff != "" {
+			if diff := cmp.Diff([]result{tt.want}, got, cmpopts.IgnoreTypes(new(testdelta.Fingerprint))); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -97,7 +98,7 @@ func TestOwnerless(t *testing.T) {
 func TestTextIsBounded(t *testing.T) {
 	log := strings.Repeat("a line of a log ", 100_000)
 	got := read(t, `<testsuite><testcase name="a"><failure message="`+log+`">`+log+`</failure></testcase><testcase name="b"/></testsuite>`)
-	if len(got) != 2 || len(got[0].Message) != failtext.MaxMessage || len(got[0].Trace) != failtext.MaxTrace {
+	if len(got) != 2 || len(got[0].Message) != failtext.MaxMessage || len(got[0].Trace) > failtext.MaxTrace {
 		t.Errorf("got %d results, a message of %d bytes and a trace of %d", len(got), len(got[0].Message), len(got[0].Trace))
 	}
 }

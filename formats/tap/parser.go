@@ -59,15 +59,25 @@ func (p *parser) yaml(indent int, text []byte) bool {
 	case !t.inYAML:
 		t.inYAML, t.yamlIndent = string(text) == "---" && indent > step*(len(p.open)-1) && len(t.said) == 0, indent
 		return t.inYAML
+	case t.inString && !isStatement(text) && (indent != t.yamlIndent || string(text) != "..."):
+		t.inString = !endsString(text)
+		t.add(text)
 	case indent < t.yamlIndent:
 		t.inYAML = false
 		return false
 	case indent == t.yamlIndent && string(text) == "...":
-		t.inYAML, t.explained = false, true
+		t.inYAML, t.inString, t.explained = false, false, true
 	default:
 		t.yaml(indent, text)
 	}
 	return true
+}
+
+// isStatement reports whether a line is a test point or a plan, which no open quote may hide.
+func isStatement(text []byte) bool {
+	_, _, _, isPoint := cutPoint(text)
+	_, isPlan := parsePlan(text)
+	return isPoint || isPlan || isBail(text) || isVersion(text)
 }
 
 // statement takes a line if it is TAP.

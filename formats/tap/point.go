@@ -2,13 +2,9 @@ package tap
 
 import (
 	"bytes"
-	"cmp"
-	"strconv"
-	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
-	"github.com/testdelta/testdelta/internal/lazy"
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
@@ -21,26 +17,41 @@ type point struct {
 	children *scope
 
 	inYAML, explained bool // explained: comments that follow are the test's output
+	inString          bool // in a quoted value that has lines of its own, as Vitest writes them
+	inBlock           bool // in a value after "|" or ">"
 	yamlIndent        int
 	keyIndent         int
 	key               string // of the top-level member being read
 
 	said, stack, at []byte
+	location        []byte // of the test itself
+	kind            string
 	failureType     string // Node.js's
 	exited          bool   // the point is a process that ended badly
 }
 
+// addLine appends to a text until it is too long to be read, which then shows.
 func addLine(to *[]byte, line []byte) {
-	if room := failtext.MaxOwnerless - len(*to); room > 0 {
+	if room := failtext.MaxRead + 1 - len(*to); room > 0 {
 		*to = append(append(*to, line[:min(len(line), room)]...), '\n')
 	}
 }
 
 // yaml reads a line of the block.
 func (t *point) yaml(indent int, text []byte) {
-	if t.keyIndent == 0 || indent <= t.keyIndent {
-		key, value, _ := bytes.Cut(text, []byte(":"))
-		value = bytes.TrimSpace(value)
+	key, value, _ := bytes.Cut(text, []byte(":"))
+	value = bytes.TrimSpace(value)
+	member := t.keyIndent == 0 || indent <= t.keyIndent
+	if member {
+		t.inBlock = starts(value, "|") || starts(value, ">")
+	}
+	if !t.inBlock && t.Status.Red() {
+		t.inString = starts(value, `"`) && !endsString(value[1:])
+		if string(key) == "name" && t.kind == "" && (member || t.key == "error") {
+			t.kind = readtext.Clean(string(unquote(value)))
+		}
+	}
+	if member {
 		if t.keyIndent = indent; string(key) == "duration_ms" {
 			t.Duration = readtext.Seconds(value) / 1000
 		}
@@ -55,13 +66,32 @@ func (t *point) yaml(indent int, text []byte) {
 			text = unquote(value)
 		}
 	}
+	t.add(text)
+}
+
+// endsString reports whether text has a double quote that is not escaped.
+func endsString(text []byte) bool {
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' {
+			i++
+		} else if text[i] == '"' {
+			return true
+		}
+	}
+	return false
+}
+
+// add takes a line of the member being read.
+func (t *point) add(text []byte) {
 	switch t.key {
-	case "message", "error", "operator", "compare", "expected", "actual", "wanted", "found", "got", "expect", "diff", "data":
+	case "message", "error", "errors", "operator", "compare", "expected", "actual", "wanted", "found", "got", "expect", "diff", "data":
 		addLine(&t.said, text)
 	case "stack":
 		addLine(&t.stack, text)
-	case "at", "location":
+	case "at":
 		addLine(&t.at, text)
+	case "location":
+		addLine(&t.location, text)
 	case "failureType":
 		t.failureType = string(text)
 	case "exitCode", "signal":
@@ -83,29 +113,5 @@ func (t *point) diagnostic(line []byte) {
 		addLine(&t.said, line)
 		// Bats quotes the command that failed, and then all that the test printed.
 		t.explained = starts(text, "`") && bytes.Contains(text, []byte("' failed"))
-	}
-}
-
-// place matches how Bats, Test::More and node-tap locate a failure.
-var place = lazy.Regexp(`(?:in test file|\bat) (\S+?),? line (\d{1,9})|(?s:line: (\d{1,9}).*file: (\S+))`)
-
-// explain turns the diagnostics of a failure into its message, trace and place.
-func (t *point) explain() {
-	said, stack := readtext.Clean(string(t.said)), readtext.Clean(string(t.stack))
-	t.Message = cmp.Or(readtext.Gist(said, -1), t.Message, readtext.Gist(stack, 1))
-	if stack == "" && strings.Contains(said, "  at ") {
-		stack = said
-	}
-	t.Trace = failtext.Clip(strings.TrimSpace(stack), failtext.MaxTrace)
-	at := readtext.Clean(string(t.at))
-	if t.File, t.Line = readtext.Locate(at + stack); t.Line == 0 {
-		if m := place().FindStringSubmatch(at + failtext.Excerpt(said)); m != nil {
-			t.File = m[1] + m[4]
-			t.Line, _ = strconv.Atoi(m[2] + m[3]) // at most nine digits
-		}
-	}
-	switch t.failureType {
-	case "testTimeoutFailure", "cancelledByParent", "hookFailed", "uncaughtException", "unhandledRejection":
-		t.Status = testdelta.Broken
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 // scope is a document or a subtest. A subtest is named by its parent's test
@@ -56,11 +57,9 @@ func (s *scope) suite() string {
 func (s *scope) isExcused() bool { return s != nil && (s.excused || s.parent.isExcused()) }
 
 func (p *parser) add(s *scope, res testdelta.Result) {
-	limit := failtext.MaxMessage
-	if res.Ownerless {
-		limit = failtext.MaxOwnerless
+	if res.Fingerprint == nil && res.Status != testdelta.Passed {
+		trace.Explain(&res, trace.Failure{Message: readtext.Clean(res.Message)})
 	}
-	res.Message = failtext.Clip(readtext.Clean(res.Message), limit)
 	s.red = s.red || res.Status.Red()
 	p.pile.Add(res)
 	p.scopes = append(p.scopes, s)
@@ -88,10 +87,7 @@ func (p *parser) checkPlan(s *scope) {
 
 // settle makes a result of a test point, unless its subtests say all there is.
 func (p *parser) settle(s *scope, t *point) {
-	if t.Status.Red() {
-		t.explain()
-		t.Ownerless = t.exited
-	}
+	t.Ownerless = t.exited
 	if sub := t.children; sub != nil {
 		sub.name, sub.excused = t.Name, t.Status == testdelta.Skipped
 		s.red = s.red || sub.red && !sub.excused
@@ -101,8 +97,8 @@ func (p *parser) settle(s *scope, t *point) {
 		}
 		t.Ownerless = ownFault
 	}
-	if t.Ownerless {
-		t.Status = testdelta.Broken
+	if t.Status.Red() {
+		t.explain()
 	}
 	p.add(s, t.Result)
 }

@@ -4,7 +4,7 @@
 // tests are results. A TODO is skipped. "Bail out!", a plan that is missing or
 // not met, and a parent that fails on its own are failures that no test owns.
 //
-// Subtests may nest 64 deep. The first 64 KiB of a line are read.
+// Subtests may nest 64 deep. The first 64 KiB of a line are read, or 2 MiB after a failure.
 package tap
 
 import (
@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
 )
 
 const (
@@ -61,6 +62,13 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 	p := parser{open: []*scope{{}}}
 	for n := 1; ; n++ {
 		line, err := in.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) && p.pending && p.last.Status.Red() {
+			for line = bytes.Clone(line); errors.Is(err, bufio.ErrBufferFull) && len(line) <= failtext.MaxRead+maxLine; {
+				var more []byte
+				more, err = in.ReadSlice('\n')
+				line = append(line, more...)
+			}
+		}
 		p.line(trimEnd(line))
 		if len(p.open) > maxDepth+1 {
 			return nil, fmt.Errorf("line %d: subtests nest more than %d deep", n, maxDepth)

@@ -113,3 +113,10 @@ func Example() {
 	fmt.Println(run.Results[0].ID, run.Results[0].Status, run.Results[0].Message)
 	// Output: totals failed 41 is not 42
 }
+
+func TestAnOpenQuoteHidesNoTest(t *testing.T) {
+	run, err := tap.Format{}.Read(strings.NewReader("1..2\nnot ok 1 - a\n  ---\n  message: \"open\nnot ok 2 - b\n"))
+	if err != nil || len(run.Results) != 2 || run.Results[1].Name != "b" {
+		t.Errorf("got %+v, %v", run, err)
+	}
+}

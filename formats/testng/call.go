@@ -6,6 +6,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 	"github.com/testdelta/testdelta/internal/xmlreport"
 )
 
@@ -108,7 +109,7 @@ func foldRetries(calls []call) {
 		}
 		switch {
 		case c.retried && last != nil:
-			last.Retries = append(last.Retries, testdelta.Attempt{Status: c.Status, Duration: c.Duration, Message: c.Message})
+			last.Retries = append(last.Retries, trace.Attempt(&c.Result))
 		case c.Status != testdelta.Skipped && !c.Ownerless:
 			c.retried = false
 			byName[c.Name], byMethod[c.method] = c, c

@@ -29,7 +29,7 @@ func (p *parser) summary() summary {
 				if !status(strings.ToLower(p.attr("outcome"))).Red() {
 					continue
 				}
-				if text := errorText(p.Content()); text != "" {
+				if text := errorText(p.FailureText()); text != "" {
 					s.errors = append(s.errors, text)
 				}
 			}

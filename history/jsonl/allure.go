@@ -12,6 +12,7 @@ import (
 	"github.com/testdelta/testdelta/formats/allure"
 	"github.com/testdelta/testdelta/internal/jsonscan"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 // allureRun is a line of Allure's history.jsonl.
@@ -65,16 +66,12 @@ func parseAllure(line []byte, defaultEnv string) ([]*testdelta.Run, error) {
 
 // result words a failure as package allure does, so that it is known when it recurs.
 func (a *allureResult) result(key string) testdelta.Result {
-	trace := strings.TrimSpace(readtext.Clean(a.Trace))
-	r := testdelta.Result{
-		Duration: jsonscan.Duration(a.Duration, time.Millisecond),
-		Message:  cmp.Or(strings.TrimSpace(readtext.Clean(a.Message)), readtext.Gist(trace, readtext.GistLines)),
-	}
+	r := testdelta.Result{Duration: jsonscan.Duration(a.Duration, time.Millisecond)}
 	suite, title := allure.SplitName(a.FullName)
 	title = readtext.MaskAddresses(cmp.Or(title, a.Name, key))
 	r.ID = testdelta.ID{Suite: name(suite), Name: name(title), Key: name(cmp.Or(a.HistoryID, key))}
 	_ = r.Status.UnmarshalText([]byte(a.Status)) // any other word is Unknown
-	r.File, r.Line = readtext.Locate(trace)
+	trace.Explain(&r, trace.Failure{Message: strings.TrimSpace(readtext.Clean(a.Message)), Trace: readtext.Clean(a.Trace)})
 	for _, l := range a.Labels {
 		if l.Name != "" && l.Name != "host" && l.Name != "thread" {
 			r.Labels = append(r.Labels, testdelta.Label{Name: readtext.Name(l.Name), Value: readtext.Name(l.Value)})

@@ -11,12 +11,14 @@ const (
 	MaxMessage   = 4 << 10
 	MaxTrace     = 8 << 10
 	MaxOwnerless = 64 << 10 // the Message of an ownerless failure: all its error lines
+	MaxText      = 1 << 20  // a failure's Message and its fingerprint's Lines together
+	MaxRead      = 2 << 20  // a message or a trace as it is read, with its frames
 )
 
 // The part of a test's own failure that identifies it and that a history keeps.
 const (
-	excerptLines = 5
-	excerptBytes = 500
+	ExcerptLines = 5
+	ExcerptBytes = 500
 )
 
 // Mark ends a text that was cut short.
@@ -43,11 +45,11 @@ func Excerpt(message string) string {
 		if strings.TrimSpace(line) != "" {
 			lines++
 		}
-		if lines == excerptLines || end > excerptBytes {
+		if lines == ExcerptLines || end > ExcerptBytes {
 			break
 		}
 	}
-	return Clip(strings.TrimSpace(message[:end]), excerptBytes)
+	return Clip(strings.TrimSpace(message[:end]), ExcerptBytes)
 }
 
 // Headline returns the first line of a message that is not blank.

@@ -1,5 +1,5 @@
 // Package readtext holds what the readers of XML and text reports share:
-// clean text, durations in any locale, and the gist and location of a trace.
+// clean text, durations in any locale, and limits on names and failure text.
 package readtext
 
 import (

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
 )
 
@@ -22,17 +23,32 @@ func Name(name string) string {
 	return failtext.Clip(name, MaxName-len(sum)) + sum
 }
 
-// MaxTraces is the limit on the traces of one report together, in bytes.
-const MaxTraces = 16 << 20
+// Limits on the text of one report's failures together, in bytes.
+const (
+	MaxTraces = 16 << 20  // no verdict rests on a trace, and thousands would fill the memory
+	MaxLines  = 256 << 20 // of fingerprints
+)
 
-// Traces counts the traces of a report against [MaxTraces]. No verdict rests on
-// a trace, and thousands of them would fill the memory.
-type Traces struct{ size int }
+// Budget counts the failure text of a report against [MaxTraces] and [MaxLines].
+type Budget struct{ traces, lines int }
 
-// Keep returns trace, or nothing once the limit is passed.
-func (t *Traces) Keep(trace string) string {
-	if t.size += len(trace); t.size > MaxTraces {
-		return ""
+// Spend drops the text of r that is past a limit.
+func (b *Budget) Spend(r *testdelta.Result) {
+	if b.traces += len(r.Trace); b.traces > MaxTraces {
+		r.Trace = ""
 	}
-	return trace
+	b.SpendLines(r.Fingerprint)
+	for _, attempt := range r.Retries {
+		b.SpendLines(attempt.Fingerprint)
+	}
+}
+
+// SpendLines leaves a mark in place of the lines of f, which may be nil, once the limit is passed.
+func (b *Budget) SpendLines(f *testdelta.Fingerprint) {
+	if f == nil || f.Lines == "" {
+		return
+	}
+	if b.lines += len(f.Lines); b.lines > MaxLines {
+		f.Lines = failtext.Mark
+	}
 }

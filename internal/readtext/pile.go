@@ -22,7 +22,7 @@ type Pile struct {
 	batch, spare []testdelta.Result
 	all          []testdelta.Result
 	moving       sync.WaitGroup // spare to all
-	traces       Traces
+	budget       Budget
 
 	source interface{ Len() int }
 	size   int
@@ -35,9 +35,10 @@ func (p *Pile) Expect(r io.Reader) {
 	}
 }
 
-// Add appends a result, within [MaxName] and [MaxTraces].
+// Add appends a result, within [MaxName] and a [Budget].
 func (p *Pile) Add(r testdelta.Result) {
-	r.Suite, r.Name, r.File, r.Trace = Name(r.Suite), Name(r.Name), Name(r.File), p.traces.Keep(r.Trace)
+	r.Suite, r.Name, r.File = Name(r.Suite), Name(r.Name), Name(r.File)
+	p.budget.Spend(&r)
 	if p.batch = append(p.batch, r); len(p.batch) < batchSize {
 		return
 	}

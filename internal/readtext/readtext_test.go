@@ -1,12 +1,12 @@
 package readtext
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
 )
 
 func TestSeconds(t *testing.T) {
@@ -57,21 +57,13 @@ func TestPileBoundsNamesAndTraces(t *testing.T) {
 	}
 }
 
-func TestGist(t *testing.T) {
-	check(t, func(trace string) string { return Gist(trace, 2) }, map[string]string{
-		"=== RUN   T\n\n  a\n\tat b.C(C.java:1)\nd\ne":                   "a\nd",
-		"panic: a\n\ngoroutine 5 [running]:\nb()\n\tb.go:1 +0x1\n\nleak": "panic: a\nleak",
-	})
-}
-
-func TestLocate(t *testing.T) {
-	check(t, func(trace string) string { return fmt.Sprintln(Locate(trace)) }, map[string]string{
-		"\tat org.junit.Assert.fail(Assert.java:89)\n\tat shop.CartTest.add(CartTest.java:12)": "CartTest.java 12\n",
-		"File \"a.py\", line 3, in f\nFile \"b.py\", line 7, in g":                             "b.py 7\n",
-		"at f (/node_modules/x.js:1:2)\nat file:///src/a.mjs:4:9":                              "/src/a.mjs 4\n",
-		`at Cart.Add() in C:\src\Cart.cs:line 8`:                                               `C:\src\Cart.cs 8` + "\n",
-		"dial db.example.com:5432: refused":                                                    " 0\n",
-	})
+func TestLinesPastTheBudgetLeaveAMark(t *testing.T) {
+	budget := Budget{lines: MaxLines - 1}
+	first, second := &testdelta.Fingerprint{Lines: "a"}, &testdelta.Fingerprint{Lines: "b"}
+	budget.Spend(&testdelta.Result{Fingerprint: first, Retries: []testdelta.Attempt{{Fingerprint: second}}})
+	if first.Lines != "a" || second.Lines != failtext.Mark {
+		t.Errorf("the lines are %q and %q", first.Lines, second.Lines)
+	}
 }
 
 func TestAPileKeepsItsOrderHoweverWrongItsGuess(t *testing.T) {

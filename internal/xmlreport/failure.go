@@ -5,8 +5,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/failtext"
-	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 // The names of results that stand for a failure of a suite, or of the whole run.
@@ -32,9 +31,9 @@ func (p *Parser) Failure() (f Failure) {
 	for element := range p.Children() {
 		switch string(element) {
 		case "message":
-			f.Message = p.Content()
+			f.Message = p.FailureText()
 		case "stacktrace", "stack-trace", "full-stacktrace", "short-stacktrace":
-			f.Stack = p.Content()
+			f.Stack = p.FailureText()
 		}
 	}
 	return f
@@ -44,8 +43,6 @@ func (p *Parser) Failure() (f Failure) {
 // xUnit.net's way to fail an assertion.
 func (f Failure) text() string {
 	switch {
-	case f.Message == "" && f.Kind == "":
-		return strings.Clone(readtext.Gist(f.Stack, readtext.GistLines))
 	case f.Message == "":
 		return f.Kind
 	case strings.HasPrefix(f.Message, f.Kind), strings.HasPrefix(f.Kind, "Xunit.Sdk."):
@@ -54,18 +51,10 @@ func (f Failure) text() string {
 	return f.Kind + ": " + f.Message
 }
 
-// Explain gives r, whose status is set, the text and the place of the failure.
+// Explain gives r, whose status is set, the text, the place and the fingerprint of the failure.
 func (f Failure) Explain(r *testdelta.Result) {
-	if r.Status == testdelta.Passed {
-		return
-	}
-	r.Message = failtext.Clip(f.text(), failtext.MaxMessage)
-	if !r.Status.Red() {
-		return
-	}
-	r.Trace = failtext.Clip(f.Stack, failtext.MaxTrace)
-	if file, line := readtext.Locate(r.Trace); line > 0 {
-		r.File, r.Line = file, line
+	if r.Status != testdelta.Passed {
+		trace.Explain(r, trace.Failure{Type: f.Kind, Message: f.text(), Trace: f.Stack})
 	}
 }
 
@@ -73,18 +62,15 @@ func (f Failure) Explain(r *testdelta.Result) {
 // gave no text, the message stays empty, so that it never matches another.
 func (f Failure) Ownerless(suite, name string) testdelta.Result {
 	r := testdelta.Result{ID: testdelta.ID{Suite: suite, Name: name}, Status: testdelta.Broken, Ownerless: true}
-	f.Explain(&r)
-	lines := []string{f.text()}
+	message := f.text()
+	lines := []string{message}
 	for line := range strings.Lines(f.Stack) {
 		// Java gives causes in the stack alone; .NET has them in the message.
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "Caused by: ") || strings.HasPrefix(line, "Suppressed: ") {
+		if line = strings.TrimSpace(line); message != "" && (strings.HasPrefix(line, "Caused by: ") || strings.HasPrefix(line, "Suppressed: ")) {
 			lines = append(lines, line)
 		}
 	}
-	if strings.HasSuffix(f.Stack, failtext.Mark) {
-		lines = append(lines, failtext.Mark)
-	}
-	r.Message = failtext.Clip(strings.Join(lines, "\n"), failtext.MaxOwnerless)
+	trace.Explain(&r, trace.Failure{Type: f.Kind, Message: strings.Join(lines, "\n"), Trace: f.Stack})
 	if r.Message == "" {
 		r.Trace = cmp.Or(r.Trace, "the report shows a failure here, but does not say what it was")
 	}

@@ -51,7 +51,10 @@ func (s *Scanner) String(raw []byte) string {
 func (s *Scanner) Text(limit int, omit ...string) string {
 	text, clipped := s.scratch[:0], false
 	for depth := len(s.starts); len(s.starts) >= depth; {
-		switch kind, token := s.next(); {
+		s.tokens.reading, s.tokens.cut = len(text) <= limit, false
+		kind, token := s.next()
+		s.tokens.reading = false
+		switch {
 		case kind == gosax.EventEOF:
 			return ""
 		case kind == gosax.EventStart && slices.Contains(omit, string(s.name)):
@@ -63,13 +66,13 @@ func (s *Scanner) Text(limit int, omit ...string) string {
 			clipped = true
 		case kind == gosax.EventText:
 			text = appendUnescaped(text, s.toUTF8(token))
-			clipped = clipped || len(token) >= keep
+			clipped = clipped || s.tokens.cut
 		default:
 			text = append(text, s.toUTF8(bytes.TrimSuffix(bytes.TrimPrefix(token, []byte(cdataOpen)), []byte(cdataClose)))...)
-			clipped = clipped || len(token) >= keep
+			clipped = clipped || s.tokens.cut
 		}
 	}
-	if clipped {
+	if clipped && !bytes.HasSuffix(text, []byte(failtext.Mark)) {
 		text = append(text, failtext.Mark...)
 	}
 	s.scratch = text

@@ -8,13 +8,16 @@ import (
 	"io"
 
 	"github.com/orisano/gosax"
+
+	"github.com/testdelta/testdelta/internal/failtext"
 )
 
 const (
-	window   = 256 << 10  // a longer token is shortened
-	keep     = window / 2 // of a long text or attribute value
+	window   = 256 << 10            // a longer token is shortened
+	keep     = window / 2           // of a long text that nobody asked for
+	keepRead = 2 * failtext.MaxRead // of one that is read, and of a tag, with their escapes
 	readSize = 32 << 10
-	maxTag   = 4 << 20 // after its values are shortened
+	maxTag   = 8 << 20 // after its values are shortened
 )
 
 var errLong = errors.New("token is longer than the window")
@@ -28,6 +31,9 @@ type tokenizer struct {
 	shown int // bytes at the front of in that sax has been given
 	used  int // those of them that it has returned as tokens
 	lines int // line feeds that have left in
+
+	reading bool // the caller wants the text that comes next
+	cut     bool // a long text has lost its end
 }
 
 func newTokenizer() tokenizer {
@@ -37,7 +43,7 @@ func newTokenizer() tokenizer {
 func (t *tokenizer) reset(r io.Reader) {
 	t.in.Reset(struct{ io.Reader }{r}) // wrapped, or a *bufio.Reader could be taken for t.in
 	t.sax.Reset(t)
-	t.shown, t.used, t.lines = 0, 0, 0
+	t.shown, t.used, t.lines, t.reading = 0, 0, 0, false
 }
 
 // next returns a token that is valid until the next call.
@@ -89,15 +95,19 @@ func (t *tokenizer) line() int {
 
 // shorten consumes the token that fills the window and returns its start.
 func (t *tokenizer) shorten() (kind uint8, token []byte, err error) {
+	room := keep
+	if t.reading {
+		room = keepRead
+	}
 	switch start := t.buffered(len(cdataOpen)); {
 	case start[0] != '<':
-		token, err = t.until(nil, "<")
+		token, err = t.until(nil, "<", room)
 		return gosax.EventText, token, err
 	case string(start) == cdataOpen:
-		token, err = t.through(nil, cdataClose)
+		token, err = t.through(nil, cdataClose, room)
 		return gosax.EventCData, token, err
 	case bytes.HasPrefix(start, []byte("<!--")):
-		token, err = t.through(nil, "-->")
+		token, err = t.through(nil, "-->", keep)
 		return gosax.EventComment, token, err
 	case bytes.ContainsAny(start[1:2], "!?/"):
 		return 0, nil, fmt.Errorf("markup is longer than the limit of %d KiB", window>>10)
@@ -119,7 +129,7 @@ func (t *tokenizer) shortenTag() (tag []byte, err error) {
 		case '>':
 			return tag, nil
 		case '"', '\'':
-			if tag, err = t.through(tag, string(c)); err != nil {
+			if tag, err = t.through(tag, string(c), max(keepRead-len(tag), keep)); err != nil {
 				return nil, err
 			}
 		}
@@ -127,9 +137,9 @@ func (t *tokenizer) shortenTag() (tag []byte, err error) {
 	return nil, fmt.Errorf("a tag is longer than the limit of %d MiB", maxTag>>20)
 }
 
-// until consumes the input before end, and appends the start of it to dst.
-func (t *tokenizer) until(dst []byte, end string) ([]byte, error) {
-	limit := len(dst) + keep
+// until consumes the input before end, and appends it to dst, or else its start and a mark.
+func (t *tokenizer) until(dst []byte, end string, room int) ([]byte, error) {
+	limit, cut := len(dst)+room, false
 	for {
 		if _, err := t.in.Peek(len(end)); err != nil {
 			return nil, err
@@ -140,17 +150,21 @@ func (t *tokenizer) until(dst []byte, end string) ([]byte, error) {
 		if !found {
 			n = len(ahead) - len(end) + 1
 		}
+		cut = cut || n > limit-len(dst)
 		dst = append(dst, ahead[:min(n, limit-len(dst))]...)
 		t.discard(n)
-		if found {
+		if found && cut {
+			t.cut = true
+			return append(dst, failtext.Mark...), nil
+		} else if found {
 			return dst, nil
 		}
 	}
 }
 
 // through is like until, and takes end too.
-func (t *tokenizer) through(dst []byte, end string) ([]byte, error) {
-	dst, err := t.until(dst, end)
+func (t *tokenizer) through(dst []byte, end string, room int) ([]byte, error) {
+	dst, err := t.until(dst, end, room)
 	if err != nil {
 		return nil, err
 	}

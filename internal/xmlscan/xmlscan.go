@@ -3,7 +3,7 @@
 // It is strict about structure, because a cut or spliced report must not pass
 // for a whole one, and lenient about characters, because runners write ones
 // that XML forbids. It expands no entity that a document defines. Of a very
-// long text or attribute value it keeps the first 128 KiB.
+// long text or attribute value it keeps the first 4 MiB, and a mark.
 //
 // Element and attribute names are given in lower case, and element names
 // without their namespace prefix.
