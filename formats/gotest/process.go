@@ -91,7 +91,7 @@ func (p *process) stop(t *test, e *event, status testdelta.Status) {
 	if status != testdelta.Passed {
 		p.describe(t)
 	}
-	*t.out = output{tail: t.out.tail[:0]}
+	*t.out = output{head: t.out.head[:0], tail: t.out.tail[:0]}
 	p.spare, t.out = t.out, nil
 }
 

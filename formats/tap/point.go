@@ -72,9 +72,10 @@ func (t *point) yaml(indent int, text []byte) {
 // endsString reports whether text has a double quote that is not escaped.
 func endsString(text []byte) bool {
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == '"' {
+		case '"':
 			return true
 		}
 	}

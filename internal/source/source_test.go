@@ -128,7 +128,7 @@ func TestNothingOutsideTheTreeIsRead(t *testing.T) {
 }
 
 func TestAGreenRunListsNothing(t *testing.T) {
-	tree := &Tree{func() *index { panic("listed") }}
+	tree := &Tree{func() *index { t.Fatal("the tree was listed"); return nil }}
 	tree.HashLines(&testdelta.Run{Results: []testdelta.Result{{Status: testdelta.Passed, File: "a.go", Line: 3}}})
 }
 

@@ -12,8 +12,10 @@ const (
 	goIndent = "    "
 	// goTestingFile is where package testing reports from, when it speaks for itself.
 	goTestingFile = "testing.go"
-	// RaceStart and RaceEnd are the lines around the report of a data race.
-	RaceStart, RaceEnd = "WARNING: DATA RACE", "=================="
+	// RaceStart is the first line of the report of a data race.
+	RaceStart = "WARNING: DATA RACE"
+	// RaceEnd is the line after it.
+	RaceEnd = "=================="
 	// RaceDetected is what package testing says of each test that ran during a race.
 	RaceDetected = "race detected during execution of "
 )
