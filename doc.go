@@ -6,5 +6,6 @@
 //
 //	formats → history → diff, flaky → gate → report
 //
-// Everything here is a plain value that a program may build by hand.
+// A program may build a Run by hand. A Past comes from [PastOf], from a
+// [PastBuilder] or from package history.
 package testdelta

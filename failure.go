@@ -1,5 +1,17 @@
 package testdelta
 
+// Failure is one red result or attempt.
+type Failure struct {
+	Status Status
+	// Retried is set if the test was run again, so that this was not its result.
+	Retried bool
+	// The other fields are those of [Result].
+	Ownerless   bool
+	Message     string
+	Fingerprint *Fingerprint
+	Judgement   *Judgement
+}
+
 // Fingerprint is what tells one failure from another, besides its message.
 // Readers of reports fill it in. docs/verdicts.md says how it is compared.
 type Fingerprint struct {
@@ -13,7 +25,7 @@ type Fingerprint struct {
 	// exception's causes. A history keeps only their hashes.
 	Lines string
 
-	// Hashes stand for the lines that a history did not keep as text.
+	// Hashes stand for all the failure's lines, where a history kept only some as text.
 	Hashes string
 	// Brief marks a failure of which only the first lines, the file and the line
 	// are known, as in history format 1.
@@ -32,3 +44,23 @@ type Place struct {
 	// Above is a hash of the line above. It is set only if the file has Text more than once.
 	Above uint32
 }
+
+// Judgement is what was decided about a failure. A history stores it, so that
+// pruning or another detector never changes what was blocked.
+type Judgement struct {
+	// Verdict is that of package gate. It is empty in a judgement that a prune
+	// wrote for a run that was never judged.
+	Verdict string
+	// Reported is set if this failure, or the streak that it continues, was not
+	// excused as a flake. Only then can the next run inherit it.
+	Reported bool
+	// Since is the run in which the failure began, if that was an earlier one.
+	// Only its ID, Commit and Recorded are kept.
+	Since *Info
+	// Here and AtBase count the test's runs on this code and at the base commit,
+	// if it was run again.
+	Here, AtBase Tries
+}
+
+// Tries counts how often a test failed and passed on one version of the code.
+type Tries struct{ Failed, Passed int }

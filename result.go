@@ -12,10 +12,14 @@ type ID struct {
 	// Key is set by formats that give a test an identity of their own, such as
 	// Allure's history id. It then identifies the test whatever its name.
 	Key string
+	// Scope tells apart tests that have one suite and name. It is the test's file,
+	// as a relative path with slashes, or else the device or id that the report
+	// gives it. A result with no scope matches its namesakes in any scope.
+	Scope string
 }
 
-// Identity returns the part of id that tells tests apart. Two results belong
-// to one test if their identities are equal.
+// Identity returns the part of id that tells tests apart. Two results of one
+// run belong to one test if their identities are equal.
 func (id ID) Identity() ID {
 	if id.Key != "" {
 		return ID{Key: id.Key}
@@ -58,11 +62,26 @@ type Result struct {
 	Line int
 	// Fingerprint tells this failure from others. Without one, Message, File and Line do.
 	Fingerprint *Fingerprint
+	// Judgement is what a gate decided about this failure, if that is known.
+	Judgement *Judgement
 
 	// Retries are the attempts that came before this one, oldest first.
 	Retries []Attempt
 	Labels  []Label
 }
+
+// Failure returns what went wrong in a red result.
+func (r *Result) Failure() Failure {
+	f := Failure{Status: r.Status, Ownerless: r.Ownerless, Message: r.Message, Fingerprint: r.Fingerprint, Judgement: r.Judgement}
+	if f.Fingerprint == nil && r.Line > 0 {
+		f.Fingerprint = &Fingerprint{Places: []Place{{File: r.File, Line: r.Line}}}
+	}
+	return f
+}
+
+// StandsForSuite reports whether a red result is of the kind that a runner lists
+// only when it fails, such as a build or a class's set-up.
+func (r *Result) StandsForSuite() bool { return r.Ownerless || r.Name == r.Suite }
 
 // Attempt is one try of a test that was then run again.
 type Attempt struct {
@@ -71,6 +90,11 @@ type Attempt struct {
 	Message  string
 	// Fingerprint is as in [Result].
 	Fingerprint *Fingerprint
+}
+
+// Failure returns what went wrong in a red attempt.
+func (a *Attempt) Failure() Failure {
+	return Failure{Status: a.Status, Retried: true, Message: a.Message, Fingerprint: a.Fingerprint}
 }
 
 // Label is a tag or property that a report gives a test.

@@ -7,16 +7,31 @@ type Run struct {
 	Info
 	Results []Result
 
-	// Ancestry, Edits and Sources are facts about this machine, and are not stored.
+	// Config is the text of the gate's configuration file.
+	Config string
+
+	// The other fields are facts about this machine, and are not stored.
 	Ancestry Ancestry
+	// Changed are the files that differ from Fork. It is nil if git cannot tell.
+	Changed []ChangedFile
 	// Edits are the files that make the work tree Dirty.
 	Edits []string
 	// Sources are the real paths of the files that the results were read from.
 	Sources []string
-
+	// Written is when the latest of the RedReports was written, if that is known.
+	Written time.Time
 	// Notes are remarks for whoever reads the verdict, such as a flag that
-	// would read this report better. They are not stored.
+	// would read this report better.
 	Notes []string
+}
+
+// ChangedFile is a file that a change adds, edits or deletes.
+type ChangedFile struct {
+	// Path starts at the top of the repository, and has slashes.
+	Path string
+	// Before is its text before the change. It is read only for files that may
+	// hold tests, and only if the runner failed.
+	Before string
 }
 
 // Counts counts the run's results by status.
@@ -26,6 +41,14 @@ func (r *Run) Counts() Counts {
 		c.Add(r.Results[i].Status, 1)
 	}
 	return c
+}
+
+// Duration is the sum of the results' durations.
+func (r *Run) Duration() (total time.Duration) {
+	for i := range r.Results {
+		total += r.Results[i].Duration
+	}
+	return total
 }
 
 // Info says which run this is and where it came from. All of it is optional.
@@ -55,7 +78,18 @@ type Info struct {
 	// Fork is the commit whose runs would be the best baseline: where the run left
 	// Base or, on Base itself, its parent. It is empty where git cannot tell.
 	Fork string
+	// OwnCommits are hashes of the commits that Base lacks, made so that they survive
+	// a rebase. Branches that share one are related. It is nil if git cannot tell.
+	OwnCommits []uint32
 
+	// Project keeps a run apart from those of other projects in the same history.
+	Project string
+	// Repository has the marks by which a history knows the project again, such as
+	// hashes of its first commit and of its remotes' addresses.
+	Repository []uint64
+
+	// ExitCode is the test runner's exit status.
+	ExitCode int
 	// Partial marks a run of some tests only: the others are not removed.
 	Partial bool
 	// Imported marks a run taken over from another tool's history.
@@ -66,6 +100,9 @@ type Info struct {
 	// Digest is a hash of the reports' bytes, by which a history knows a run
 	// without an ID when it meets it again.
 	Digest uint64
+	// RedReports are hashes of the report files that hold failures, by which a
+	// history knows a report that was left from an earlier build.
+	RedReports []uint64
 	// Metrics are named measurements of the whole run.
 	Metrics map[string]float64
 }
@@ -95,4 +132,15 @@ func (i *Info) Whole() bool { return !i.Partial && i.Shard.Total <= 1 }
 // clean commit or, with no commit to go by, two attempts of one run.
 func (i *Info) SameCode(other *Info) bool {
 	return !i.Dirty && !other.Dirty && i.Commit == other.Commit && (i.Commit != "" || i.ID != "" && i.ID == other.ID)
+}
+
+// OnBase reports whether the run tested a commit of the base branch, with no edits.
+func (i *Info) OnBase() bool { return !i.Branched && !i.Dirty }
+
+// When places a run in time by its commit, so that an old commit that is run again keeps its place.
+func (i *Info) When() time.Time {
+	if i.Committed.IsZero() {
+		return i.Recorded
+	}
+	return i.Committed
 }

@@ -27,8 +27,8 @@ type Change struct {
 	Transition Transition
 	Timing     Timing
 
-	// Record is the test's history, or nil if it is new.
-	Record *testdelta.Record
+	// History is the test's history, or nil if it is new.
+	History *testdelta.TestHistory
 	// Baseline is its latest sample that is not skipped or unknown, however far
 	// back, or nil if there is none.
 	Baseline *testdelta.Sample
@@ -47,33 +47,38 @@ type Delta struct {
 	Changes []Change
 	// Removed holds results of the last full run, whose tests this run lacks.
 	Removed []Change
-	// Unreached counts, by suite, the tests that passed in the baseline run and
-	// are missing because their suite crashed. They are not in Removed.
-	Unreached map[string]int
+	// Stopped counts, by suite, the tests that passed in the baseline run and are
+	// missing because their suite crashed.
+	Stopped map[string]int
+	// Unreached holds those tests, and the ones that a crash has kept from running
+	// since it began. They are not in Removed.
+	Unreached []Change
 }
 
 // Compare sets each result of a run beside its history.
 func Compare(run *testdelta.Run, past testdelta.Past) Delta {
-	d := Delta{Changes: make([]Change, len(run.Results))}
-	positions := locate(run.Results, past)
-	first := make([]*Change, len(past.Records)) // the first result of each test
-	namesakes := map[*testdelta.Record][]*Change{}
-	for i, at := range positions {
+	d, histories := Delta{Changes: make([]Change, len(run.Results))}, past.Histories()
+	first := make([]int32, len(histories)) // the position of each test's first result, plus one
+	namesakes := map[*testdelta.TestHistory][]*Change{}
+	for i, at := range past.Locate(run.Results) {
 		c := &d.Changes[i]
-		if c.Result = &run.Results[i]; at < 0 || len(past.Records[at].Samples) == 0 {
+		c.Result = &run.Results[i]
+		if at >= 0 && first[at] == 0 {
+			first[at] = int32(i + 1)
+		}
+		if at < 0 || len(histories[at].Samples) == 0 {
 			c.Transition = New
 			continue
 		}
-		c.Record = &past.Records[at]
-		c.Baseline = c.Record.Latest()
-		switch {
-		case first[at] == nil:
-			first[at] = c
+		c.History = &histories[at]
+		c.Baseline = c.History.Latest()
+		switch namesake := &d.Changes[first[at]-1]; {
+		case namesake == c:
 			pair([]*Change{c})
-		case namesakes[c.Record] == nil:
-			namesakes[c.Record] = []*Change{c, first[at]}
+		case namesakes[c.History] == nil:
+			namesakes[c.History] = []*Change{c, namesake}
 		default:
-			namesakes[c.Record] = append(namesakes[c.Record], c)
+			namesakes[c.History] = append(namesakes[c.History], c)
 		}
 	}
 	for _, results := range namesakes {
@@ -82,19 +87,6 @@ func Compare(run *testdelta.Run, past testdelta.Past) Delta {
 	d.time(past, namesakes)
 	d.findMissing(run, past, first)
 	return d
-}
-
-// locate returns each result's position in the past's records, or -1. In a loop
-// of their own the look-ups overlap, which halves their cost in a large run.
-func locate(results []testdelta.Result, past testdelta.Past) []int {
-	positions := make([]int, len(results))
-	for i := range results {
-		at, ok := past.Index[results[i].Identity()]
-		if positions[i] = at; !ok {
-			positions[i] = -1
-		}
-	}
-	return positions
 }
 
 // transition is Allure's rule for a test that has history.

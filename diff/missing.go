@@ -2,64 +2,72 @@ package diff
 
 import "github.com/testdelta/testdelta"
 
-// findMissing fills in Removed and Unreached. present is set for the records of the run's tests.
-func (d *Delta) findMissing(run *testdelta.Run, past testdelta.Past, present []*Change) {
-	missing := func(r *testdelta.Result) bool {
-		at, ok := past.Index[r.Identity()]
-		return !r.Ownerless && (!ok || present[at] == nil)
-	}
-	crashed := map[string]bool{} // by suite
-	anew := map[string]bool{}    // those of them that did not crash when they last ran
-	for i := range d.Changes {
-		if c := &d.Changes[i]; c.Ownerless && c.Status.Red() {
-			crashed[c.Suite] = true
-			anew[c.Suite] = anew[c.Suite] || c.Prior == nil || !c.Prior.Ownerless
+// findMissing fills in Removed, Stopped and Unreached. present is not zero for the run's tests.
+func (d *Delta) findMissing(run *testdelta.Run, past testdelta.Past, present []int32) {
+	missing := func(results []testdelta.Result) (gone []*testdelta.Result) {
+		for i, at := range past.Locate(results) {
+			if !results[i].Ownerless && (at < 0 || present[at] == 0) {
+				gone = append(gone, &results[i])
+			}
 		}
+		return gone
 	}
-	if len(crashed) > 0 && past.Baseline != nil {
-		d.Unreached = unreached(past, func(r *testdelta.Result, inBaseline bool) bool {
-			// A standing crash is not blamed for tests that either run was not meant to have.
-			return crashed[r.Suite] && (anew[r.Suite] || inBaseline && run.Whole()) && missing(r)
-		})
+	crashes := d.crashes()
+	if len(crashes) > 0 && past.Baseline() != nil {
+		d.findUnreached(run, past, crashes, missing)
 	}
-	if past.Full == nil || !run.Whole() {
-		return
-	}
-	full := &testdelta.Earlier{Info: past.Full.Info}
-	for _, earlier := range past.Runs {
-		if earlier.Whole() {
-			full = earlier
-			break
-		}
-	}
-	for i := range past.Full.Results {
-		r := &past.Full.Results[i]
-		if i < len(run.Results) && run.Results[i].ID == r.ID {
-			continue // runs mostly keep their order, which saves a look-up
-		}
-		if missing(r) && !crashed[r.Suite] {
-			last := &testdelta.Sample{Run: full}
-			last.Add(r)
-			d.Removed = append(d.Removed, Change{Result: r, Transition: Removed, Baseline: last, Was: r.Status})
+	if full := past.Full(); full != nil && run.Whole() {
+		for _, r := range missing(full.Results) {
+			if _, crashed := crashes[r.Suite]; !crashed {
+				last := &testdelta.Sample{Run: full}
+				last.Add(r)
+				d.Removed = append(d.Removed, Change{Result: r, Transition: Removed, Baseline: last, Was: r.Status})
+			}
 		}
 	}
 }
 
-// unreached counts, by suite, the stopped tests that passed in the baseline run
-// or, if it is partial and lacks them, in the last full run.
-func unreached(past testdelta.Past, stopped func(r *testdelta.Result, inBaseline bool) bool) map[string]int {
-	counts, seen := map[string]int{}, map[testdelta.ID]bool{}
-	for i, run := range []*testdelta.Run{past.Baseline, past.Full} {
-		if run == nil {
+// crashes returns the suites that crashed, and for each whether it did not when it last ran.
+func (d *Delta) crashes() map[string]bool {
+	isNew := map[string]bool{}
+	for i := range d.Changes {
+		if c := &d.Changes[i]; c.Status.Red() && c.StandsForSuite() {
+			isNew[c.Suite] = isNew[c.Suite] || c.Prior == nil || c.Ownerless && !c.Prior.Ownerless
+		}
+	}
+	return isNew
+}
+
+// findUnreached finds the missing tests of crashed suites that passed in the
+// baseline run or, if that is partial and lacks them, in the last full run.
+func (d *Delta) findUnreached(
+	run *testdelta.Run, past testdelta.Past, crashes map[string]bool, missing func([]testdelta.Result) []*testdelta.Result,
+) {
+	d.Stopped = map[string]int{}
+	seen := map[testdelta.ID]bool{}
+	for i, earlier := range []*testdelta.PastRun{past.Baseline(), past.Full()} {
+		if earlier == nil {
 			break
 		}
-		for j := range run.Results {
-			if r := &run.Results[j]; stopped(r, i == 0) && (i == 0 || !seen[r.ID]) {
+		for _, r := range missing(earlier.Results) {
+			// A standing crash is not blamed for tests that either run was not meant to have.
+			if isNew, crashed := crashes[r.Suite]; crashed && (isNew || i == 0 && run.Whole()) && !seen[r.ID] {
 				if seen[r.ID] = true; r.Status == testdelta.Passed {
-					counts[r.Suite]++
+					d.Stopped[r.Suite]++
+					d.Unreached = append(d.Unreached, Change{Result: r, Was: r.Status})
 				}
 			}
 		}
 	}
-	return counts
+	var before []testdelta.Result
+	for suite, isNew := range crashes {
+		for _, id := range past.BeforeCrash(suite) {
+			if !isNew && !seen[id] {
+				before = append(before, testdelta.Result{ID: id, Status: testdelta.Passed})
+			}
+		}
+	}
+	for _, r := range missing(before) {
+		d.Unreached = append(d.Unreached, Change{Result: r, Was: r.Status})
+	}
 }

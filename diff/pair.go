@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/signature"
+	"github.com/testdelta/testdelta/internal/fingerprint"
 )
 
 // pair finds the baseline's counterpart of each result of one test, and so its
@@ -35,9 +35,6 @@ func pairWithFailures(results []*Change, baseline *testdelta.Sample) {
 			open = append(open, &baseline.Failures[i])
 		}
 	}
-	if len(open) == 0 { // a sample built by hand may give the status alone
-		open = append(open, &testdelta.Failure{Status: baseline.Status})
-	}
 	alone := len(open) == 1 && len(results) == 1
 	if alone && !baseline.Passed {
 		results[0].set(open[0].Status, open[0])
@@ -49,8 +46,9 @@ func pairWithFailures(results []*Change, baseline *testdelta.Sample) {
 	slices.SortFunc(results, func(a, b *Change) int {
 		return cmp.Or(cmp.Compare(b.Status, a.Status), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Duration, b.Duration))
 	})
-	results, open = pairBy(results, open, func(s testdelta.Status, message string) string { return s.String() + message })
-	results, open = pairBy(results, open, func(_ testdelta.Status, message string) string { return signature.Of(message) })
+	for _, key := range []func(*fingerprint.Print) uint64{(*fingerprint.Print).Cause, (*fingerprint.Print).Wording} {
+		results, open = pairBy(results, open, key)
+	}
 	passed := baseline.Passed || slices.ContainsFunc(results, func(c *Change) bool { return c.Status == testdelta.Passed })
 	for _, c := range results {
 		switch {
@@ -66,18 +64,19 @@ func pairWithFailures(results []*Change, baseline *testdelta.Sample) {
 }
 
 // pairBy pairs red results with failures of the same key, and returns what is left of both.
-func pairBy(
-	results []*Change, open []*testdelta.Failure, key func(testdelta.Status, string) string,
-) ([]*Change, []*testdelta.Failure) {
-	waiting := map[string][]*testdelta.Failure{}
+func pairBy(results []*Change, open []*testdelta.Failure, key func(*fingerprint.Print) uint64) ([]*Change, []*testdelta.Failure) {
+	waiting := map[uint64][]*testdelta.Failure{}
 	for _, f := range open {
-		k := key(f.Status, f.Message)
+		k := key(fingerprint.Of(f))
 		waiting[k] = append(waiting[k], f)
 	}
 	taken := map[*testdelta.Failure]bool{}
 	results = slices.DeleteFunc(results, func(c *Change) bool {
-		k := key(c.Status, c.Message)
-		if !c.Status.Red() || len(waiting[k]) == 0 {
+		if !c.Status.Red() {
+			return false
+		}
+		k := key(fingerprint.OfResult(c.Result))
+		if len(waiting[k]) == 0 {
 			return false
 		}
 		f := waiting[k][0]

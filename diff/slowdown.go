@@ -24,7 +24,7 @@ const (
 )
 
 func (c *Change) durations() []time.Duration {
-	return c.Record.Durations[:min(len(c.Record.Durations), timed.Runs)]
+	return c.History.Durations[:min(len(c.History.Durations), timed.Runs)]
 }
 
 // measurable reports whether the test really ran and passed, now and often enough

@@ -29,20 +29,20 @@ func (c *Change) Percent() float64 {
 
 // time fills in Usual and Timing. Of results that share a name, only the
 // slowest is compared, as a sample keeps only the longest duration.
-func (d *Delta) time(past testdelta.Past, repeated map[*testdelta.Record][]*Change) {
-	slowest := make(map[*testdelta.Record]*Change, len(repeated))
+func (d *Delta) time(past testdelta.Past, repeated map[*testdelta.TestHistory][]*Change) {
+	slowest := make(map[*testdelta.TestHistory]*Change, len(repeated))
 	for i := range d.Changes {
 		c := &d.Changes[i]
-		if s := slowest[c.Record]; repeated[c.Record] != nil && (s == nil || slower(c, s)) {
-			slowest[c.Record] = c
+		if s := slowest[c.History]; repeated[c.History] != nil && (s == nil || slower(c, s)) {
+			slowest[c.History] = c
 		}
 	}
 	var judged []*Change
 	for i := range d.Changes {
 		c := &d.Changes[i]
-		switch s := slowest[c.Record]; {
+		switch s := slowest[c.History]; {
 		case c.Baseline == nil || s != nil && s != c:
-		case past.Pair:
+		case past.Pair():
 			c.timeAgainstBaseline()
 		case c.measurable():
 			judged = append(judged, c)
@@ -69,7 +69,7 @@ func (c *Change) timeAgainstBaseline() {
 	if !c.Status.Significant() || c.Status.Red() != c.Was.Red() {
 		return
 	}
-	c.Usual = c.Baseline.Duration
+	c.Usual, _ = c.Baseline.Duration()
 	switch percent := c.Percent(); {
 	case percent > pairTolerance:
 		c.Timing = Slower

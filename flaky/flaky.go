@@ -5,17 +5,17 @@ package flaky
 
 import (
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/signature"
 )
 
-// Detector decides whether a failure is a flake.
+// Detector decides whether a failure is a flake. One that reads more history than
+// every past holds says so with a further method, Needs() testdelta.Needs.
 type Detector interface {
 	// Excuse reports whether the evidence shows the failure to be a flake, and
 	// why, in one line with counts that a person can check. When it does not, why
 	// may say what fell short.
 	//
-	// A gate also asks about the failures that led up to this one, as they stood
-	// then, so the answer must depend on the case alone.
+	// A gate also asks about earlier failures that have no stored verdict, as they
+	// stood then, so the answer must depend on the case alone.
 	Excuse(Case) (why string, ok bool)
 }
 
@@ -33,26 +33,21 @@ type Case struct {
 	Run *testdelta.Info
 	// Samples are the test's earlier results on the base branch, newest first.
 	Samples []testdelta.Sample
-	// Siblings are its results in earlier runs of the same commit or branch, newest first.
-	Siblings []testdelta.Sample
-
-	scene *Scene
-	back  int // of the run that the failure is in; 0 for the one being judged
+	// OwnRuns are its results in earlier runs of the same commit or branch, newest
+	// first. They can show that a failure lasts, but not that it is not the change's.
+	OwnRuns []testdelta.Sample
+	// OtherBranches are its results on branches that share no commit with the change.
+	OtherBranches []testdelta.Sample
+	// Spread says how many tests this same failure struck in its run, and then in
+	// each earlier run in which it struck any. It is empty if it struck few now.
+	Spread []Spread
 }
 
-// Earlier returns the case of a failure in Samples[i], as it stood then.
-func (c Case) Earlier(i int, failure testdelta.Failure) Case {
-	s := c.Samples[i]
-	r := &testdelta.Result{ID: c.Result.ID, Status: failure.Status, Message: failure.Message, Flaky: s.Flaky}
-	for _, f := range s.Failures {
-		if f.Retried {
-			r.Retries = append(r.Retries, testdelta.Attempt{Status: f.Status, Message: f.Message})
-		}
-	}
-	return Case{Result: r, Run: &s.Run.Info, Samples: c.Samples[i+1:], scene: c.scene, back: s.Run.Back}
+// Spread is what one failure did in one run.
+type Spread struct {
+	// Back is how many runs lie between the failure's run and this one, plus one. It is 0 for its own.
+	Back int
+	// Tests is the number of tests that it struck. Of those, Recovered passed in
+	// the next run, and Lasted were red there.
+	Tests, Recovered, Lasted int
 }
-
-// Signature returns a failure's message with its volatile parts masked: numbers,
-// ports, ids, times and temporary paths. Failures with one signature have one
-// cause. A later release may mask more, so do not store signatures.
-func Signature(message string) string { return signature.Of(message) }

@@ -7,68 +7,33 @@ import (
 )
 
 const (
-	// outageSize is how many tests a signature must strike in one run to look like an outage.
+	// outageSize is how many tests a failure must strike in one run to look like an outage.
 	outageSize = 3
 	// outageOdds is how many times more tests must have recovered from its outages
 	// than it has struck in any other way.
 	outageOdds = 3
 )
 
-// outage: the signature has struck several tests at once before and passed off,
-// and it strikes several now. One outage with this very message is not enough,
-// as that is what a break and its revert look like.
-func (w *weighing) outage() string {
-	if w.scene == nil || w.signature == "" {
+// outage: this failure has struck several tests at once before and gone away, and
+// it strikes several now. One outage is enough only if the failure speaks of ports,
+// ids or times. Otherwise it looks like a break and its revert.
+func (e *evidence) outage() string {
+	if len(e.Spread) == 0 || e.Spread[0].Tests < outageSize {
 		return ""
 	}
-	// The runs of the present streak are left out, as they are of the test's own record.
-	o := w.scene.outages(question{w.signature, w.back, w.back + w.baseStreak})
-	if o.struck < outageSize || o.recovered <= outageSize || o.recovered < outageOdds*o.otherwise {
-		return ""
+	outages, recovered, otherwise := 0, 0, 0
+	for _, s := range e.Spread[1:] {
+		switch {
+		case s.Back <= e.baseStreak:
+		case s.Tests >= outageSize && s.Recovered > 0:
+			outages, recovered, otherwise = outages+1, recovered+s.Recovered, otherwise+s.Lasted
+		default:
+			otherwise += s.Lasted + s.Recovered
+		}
 	}
-	if o.runs == 1 && details(o.message) == details(w.Result.Message) {
+	if recovered <= outageSize || recovered < outageOdds*otherwise || outages == 1 && !e.print.Circumstantial() {
 		return ""
 	}
 	return fmt.Sprintf("an outage: it struck %d tests now, and %d in %s that passed in the next",
-		o.struck, o.recovered, words.Count(o.runs, "earlier run"))
-}
-
-// question asks what a signature did in the run that lies back, and in those before start.
-type question struct {
-	signature   string
-	back, start int
-}
-
-// outages answers a question, which all the tests of one outage ask.
-type outages struct {
-	struck          int // tests, in the run asked about
-	runs, recovered int // earlier outages, and the tests that passed after them
-	otherwise       int // tests that it struck in any other way
-	message         string
-}
-
-func (s *Scene) outages(q question) outages {
-	o, known := s.answers[q]
-	if known {
-		return o
-	}
-	if q.back == 0 {
-		o.struck = s.strike(nil, q.signature).tests
-	}
-	for _, run := range s.past.Runs {
-		if run.Back == q.back {
-			o.struck = s.strike(run, q.signature).tests
-		}
-		if run.Back <= q.start || run.Back > q.start+lookback || o.struck < outageSize {
-			continue
-		}
-		k := s.strike(run, q.signature)
-		if o.otherwise += k.lasted; k.tests >= outageSize && k.recovered > 0 {
-			o.runs, o.recovered, o.message = o.runs+1, o.recovered+k.recovered, k.message
-		} else {
-			o.otherwise += k.recovered
-		}
-	}
-	s.answers[q] = o
-	return o
+		e.Spread[0].Tests, recovered, words.Count(outages, "earlier run"))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/fingerprint"
 )
 
 // Tally is how flaky one test is.
@@ -18,39 +19,40 @@ type Tally struct {
 	// Rate is Flakes over Runs, and Low and High bound it with 95% confidence.
 	Rate, Low, High float64
 	// LastSeen is the latest run with a flake.
-	LastSeen *testdelta.Earlier
-	// Message is the latest of the flakes with the most frequent signature.
+	LastSeen *testdelta.PastRun
+	// Message is the latest of the flakes with the most frequent cause.
 	Message string
 }
 
 // Count tallies a test's flakes from its samples on any branch, newest first.
 // One short red streak alone is not counted, as a break and its fix look the same.
 func Count(id testdelta.ID, env string, samples []testdelta.Sample) Tally {
-	base := slices.DeleteFunc(slices.Clone(samples), func(s testdelta.Sample) bool { return s.Run.Branched || s.Run.Dirty })
-	r, _ := read(base, len(base))
-	flakes := map[*testdelta.Earlier]string{}
-	for _, p := range proofs(samples) {
-		flakes[p.run] = p.message
+	base := slices.DeleteFunc(slices.Clone(samples), func(s testdelta.Sample) bool { return !s.Run.OnBase() })
+	flakes := map[*testdelta.PastRun]*testdelta.Failure{}
+	for _, p := range retryPasses(samples) {
+		flakes[p.run] = p.failure
 	}
-	spells := slices.DeleteFunc(r.spells, func(s spell) bool { return !s.short() })
-	if len(spells) > 1 || len(flakes) > 0 {
-		for _, s := range spells {
+	streaks, _ := endedStreaks(base)
+	if streaks = slices.DeleteFunc(streaks, func(s streak) bool { return !s.short() }); len(streaks) > 1 || len(flakes) > 0 {
+		for _, s := range streaks {
 			for _, red := range s.samples {
-				flakes[red.Run] = red.Message()
+				if n := len(red.Failures); n > 0 {
+					flakes[red.Run] = &red.Failures[n-1]
+				}
 			}
 		}
 	}
 	t := Tally{ID: id, Env: env}
-	times, latest, most := map[string]int{}, map[string]string{}, 0
+	times, latest, most := map[uint64]int{}, map[uint64]string{}, 0
 	for _, s := range samples {
 		if s.Status.Significant() && !s.Cached && !s.Run.Dirty {
 			t.Runs++
 		}
-		if message, ok := flakes[s.Run]; ok {
-			sig := Signature(message)
-			t.Flakes, t.LastSeen, latest[sig] = t.Flakes+1, cmp.Or(t.LastSeen, s.Run), cmp.Or(latest[sig], message)
-			if times[sig]++; times[sig] > most {
-				t.Message, most = latest[sig], times[sig]
+		if f, ok := flakes[s.Run]; ok {
+			cause := fingerprint.Of(f).Cause()
+			t.Flakes, t.LastSeen, latest[cause] = t.Flakes+1, cmp.Or(t.LastSeen, s.Run), cmp.Or(latest[cause], f.Message)
+			if times[cause]++; times[cause] > most {
+				t.Message, most = latest[cause], times[cause]
 			}
 		}
 	}

@@ -29,8 +29,9 @@ type Loader struct {
 	// Only, if set, is the name of the one format to read. A file named by
 	// its own path is then read as that format whatever it looks like.
 	Only string
-	// ExitCode is the test runner's exit status. If it is not zero and no
-	// result is red, the run gets a broken result that stands for it.
+	// ExitCode is the test runner's exit status. If it is not zero and no result is
+	// red, or if it is that of a kill or a time-out, the run gets a broken result
+	// that stands for it.
 	ExitCode int
 	// RepeatsAreRetries takes the results of one name as attempts at one test, of
 	// which the last decides. It is for runners that do not mark their reruns.
@@ -100,12 +101,8 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 	} else {
 		noteRepeats(run)
 	}
-	if l.ExitCode != 0 && run.Counts().Red() == 0 {
-		run.Results = append(run.Results, testdelta.Result{
-			ID: testdelta.ID{Name: "(exit status)"}, Status: testdelta.Broken, Ownerless: true,
-			Trace: fmt.Sprintf("the test runner exited with status %d, but its reports show no failure", l.ExitCode),
-		})
-	}
+	noteRedReports(run, reports)
+	addExitStatus(run, l.ExitCode)
 	if len(run.Results) == 0 {
 		return run, fmt.Errorf("%s: %w", list(paths), ErrNoTests)
 	}

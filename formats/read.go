@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,6 +25,8 @@ type report struct {
 	found  bool
 	run    *testdelta.Run // nil if a Collector took the file
 	digest uint64
+	// written is when the file was, if it may hold a failure and is a file.
+	written time.Time
 }
 
 // worker reads one file after another with the same buffers.
@@ -50,7 +53,13 @@ func (w *worker) load(ctx context.Context, at file) (report, error) {
 		return report{}, cause(err)
 	}
 	defer func() { _ = f.Close() }() // only read from
-	return w.read(ctx, at, f)
+	r, err := w.read(ctx, at, f)
+	if err == nil && w.ExitCode != 0 && r.found && (r.run == nil || r.run.Counts().Red() > 0) {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			r.written = info.ModTime()
+		}
+	}
+	return r, err
 }
 
 func (w *worker) read(ctx context.Context, at file, r io.Reader) (report, error) {
@@ -74,7 +83,7 @@ func (w *worker) read(ctx context.Context, at file, r io.Reader) (report, error)
 	if err == nil {
 		_, err = io.Copy(io.Discard, text) // the digest, and gzip's checksum, cover what the format left
 	}
-	return report{true, run, in.hash.Sum64()}, err
+	return report{found: true, run: run, digest: in.hash.Sum64()}, err
 }
 
 // decode returns the start of the input and the whole of it, both

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/testdelta/testdelta"
@@ -20,7 +19,7 @@ func NoMalfunctioned() Rule {
 	return Forbid("noMalfunctioned", "malfunctioned", WithTransition(diff.Malfunctioned).And(WithVerdict(Quarantined).Not()))
 }
 
-// NoChanged is broken by each inherited failure whose message is not the baseline's.
+// NoChanged is broken by each inherited failure whose values or lines are not all the baseline's.
 func NoChanged() Rule {
 	return Forbid("noChanged", "failed in another way than in the baseline", func(t *Test) bool { return t.Changed })
 }
@@ -34,11 +33,10 @@ func MaxSlowdown(percent float64) Rule {
 }
 
 // MaxFailureAge is broken by each inherited failure that began longer ago than
-// age. It wants a past with whole streaks, from a history with WholeStreaks set,
-// and warns of a failure whose beginning it cannot see.
+// age. It warns of a failure whose beginning it cannot see.
 func MaxFailureAge(age time.Duration) Rule {
 	const name = "maxFailureAge"
-	return Rule{name, func(o *Outcome) []Violation {
+	return Rule{Name: name, Needs: testdelta.Needs{Streaks: true}, Check: func(o *Outcome) []Violation {
 		var old Filter = func(t *Test) bool {
 			return t.Since != nil && !t.Since.Recorded.IsZero() && o.Now.Sub(t.Since.Recorded) > age
 		}
@@ -53,7 +51,7 @@ func MaxFailureAge(age time.Duration) Rule {
 // MaxBaselineAge is broken by a baseline run that was recorded longer ago than age.
 func MaxBaselineAge(age time.Duration) Rule {
 	return eachEnvironment("maxBaselineAge", func(o *Outcome, c Comparison) []Violation {
-		b := c.Past.Baseline
+		b := c.Past.Baseline()
 		if b == nil || b.Recorded.IsZero() || o.Now.Sub(b.Recorded) <= age {
 			return nil
 		}
@@ -64,7 +62,7 @@ func MaxBaselineAge(age time.Duration) Rule {
 // BaselineRequired is broken by a run with no baseline, even if nothing in it is red.
 func BaselineRequired() Rule {
 	return eachEnvironment("baselineRequired", func(_ *Outcome, c Comparison) []Violation {
-		if c.Past.Baseline != nil {
+		if c.Past.Baseline() != nil {
 			return nil
 		}
 		return violation("there is no baseline run")
@@ -74,10 +72,8 @@ func BaselineRequired() Rule {
 // MaxFlakyShare limits the share, from 0 to 1, of the tests that flaked among
 // those that ran: failures that were excused, and passes on a retry.
 func MaxFlakyShare(most float64) Rule {
-	flaked := WithVerdict(Flaky).Or(func(t *Test) bool {
-		return t.Status == testdelta.Passed && slices.ContainsFunc(t.Retries, func(a testdelta.Attempt) bool { return a.Status.Red() })
-	})
-	return Rule{"maxFlakyShare", func(o *Outcome) []Violation {
+	flaked := WithVerdict(Flaky).Or(passedOnRetry)
+	return Rule{Name: "maxFlakyShare", Check: func(o *Outcome) []Violation {
 		if n, ran := len(flaked.of(o.Tests)), o.counted().Ran(); n > 0 && float64(n)/float64(ran) > most {
 			return violation("%d of %d tests flaked, over the limit of %.6g%%", n, ran, most*100)
 		}

@@ -29,7 +29,7 @@ func (o *Outcome) isShard() bool {
 // MaxFailures limits the number of failed and broken tests, whoever's they are.
 // Quarantined ones do not count, here or in the other rules that count.
 func MaxFailures(n int) Rule {
-	return Rule{"maxFailures", func(o *Outcome) []Violation {
+	return Rule{Name: "maxFailures", Check: func(o *Outcome) []Violation {
 		if red := o.counted().Red(); red > n {
 			return violation("%d failed or broken, over the limit of %d", red, n)
 		}
@@ -39,7 +39,7 @@ func MaxFailures(n int) Rule {
 
 // MinTestsCount requires a number of tests, of any status. A shard is exempt.
 func MinTestsCount(n int) Rule {
-	return Rule{"minTestsCount", func(o *Outcome) []Violation {
+	return Rule{Name: "minTestsCount", Check: func(o *Outcome) []Violation {
 		if total := o.counted().Total; total < n && !o.isShard() {
 			return violation("the number of tests is %d, under the minimum of %d", total, n)
 		}
@@ -50,7 +50,7 @@ func MinTestsCount(n int) Rule {
 // SuccessRate requires a share, from 0 to 1, of passes among the tests that ran.
 // If none did, the share is 0, though a shard is then exempt.
 func SuccessRate(least float64) Rule {
-	return Rule{"successRate", func(o *Outcome) []Violation {
+	return Rule{Name: "successRate", Check: func(o *Outcome) []Violation {
 		c := o.counted()
 		if c.PassRate() >= least || c.Ran() == 0 && o.isShard() {
 			return nil
@@ -68,7 +68,7 @@ func MaxDuration(limit time.Duration) Rule {
 
 // AllTestsContainEnv requires every test to be in one environment. The unnamed one is "default".
 func AllTestsContainEnv(env string) Rule {
-	return Rule{"allTestsContainEnv", func(o *Outcome) []Violation {
+	return Rule{Name: "allTestsContainEnv", Check: func(o *Outcome) []Violation {
 		if others := Filter(func(t *Test) bool { return envName(t.Env) != env }).of(o.Tests); len(others) > 0 {
 			return violation("%d of %d tests are not in the environment %q", len(others), len(o.Tests), env)
 		}
@@ -78,7 +78,7 @@ func AllTestsContainEnv(env string) Rule {
 
 // EnvironmentsTested requires a result, if only a skipped one, in each of the environments.
 func EnvironmentsTested(envs ...string) Rule {
-	return Rule{"environmentsTested", func(o *Outcome) []Violation {
+	return Rule{Name: "environmentsTested", Check: func(o *Outcome) []Violation {
 		var missing []string
 		for _, env := range envs {
 			if !slices.ContainsFunc(o.Tests, func(t *Test) bool { return envName(t.Env) == env }) {

@@ -19,13 +19,15 @@ type Gate struct {
 	// Detector tells flakes from regressions. Nil means [flaky.Evidence].
 	Detector flaky.Detector
 	// Quarantine lists the tests whose failures do not block.
-	Quarantine []Entry
+	Quarantine []QuarantineEntry
 	// Rules are checked after the default rules.
 	Rules []Rule
 	// Off names the default rules to leave out; see [Defaults].
 	Off []string
 	// Now is the time at which entries expire and ages are taken. Zero means the present.
 	Now time.Time
+	// Edit is set if the change under test edits the file that this gate was read from.
+	Edit *ConfigEdit
 }
 
 // Comparison is a run and the past it is judged against.
@@ -41,6 +43,17 @@ func (g Gate) Check(run *testdelta.Run, past testdelta.Past) (*Outcome, error) {
 
 // CheckAll judges the environments of one run together, each against its own past.
 func (g Gate) CheckAll(environments ...Comparison) (*Outcome, error) {
+	if g.Edit == nil {
+		return g.check(environments, "")
+	}
+	o, err := g.check(environments, g.Edit.File)
+	if err != nil {
+		return nil, err
+	}
+	return o, g.Edit.compare(o)
+}
+
+func (g Gate) check(environments []Comparison, editedConfig string) (*Outcome, error) {
 	rules, err := g.rules()
 	if err != nil {
 		return nil, err
@@ -48,42 +61,78 @@ func (g Gate) CheckAll(environments ...Comparison) (*Outcome, error) {
 	if len(environments) == 0 {
 		return nil, errors.New("there is no run to judge")
 	}
-	detector := g.Detector
-	if detector == nil {
-		detector = flaky.Evidence{}
-	}
-	o := &Outcome{Comparisons: environments, Now: cmp.Or(g.Now, time.Now())}
+	o := &Outcome{Comparisons: environments, ConfigFile: editedConfig, Now: cmp.Or(g.Now, time.Now())}
 	for _, c := range environments {
 		if c.Run == nil || len(c.Run.Results) == 0 && c.Run.Shard.Total <= 1 {
 			return nil, errors.New("the run has no tests")
 		}
-		delta := diff.Compare(c.Run, c.Past)
-		tests := testsOf(delta.Changes, c.Run.Env)
-		j := judge{c.Past, c.Run.Branched || c.Run.Dirty, delta.Unreached, detector, flaky.NewScene(c.Run, c.Past)}
-		for _, t := range tests {
-			if t.Status.Red() {
-				j.decide(t)
-			}
-		}
-		o.Tests = append(o.Tests, tests...)
-		o.Removed = append(o.Removed, testsOf(delta.Removed, c.Run.Env)...)
+		g.giveVerdicts(o, c)
 	}
-	unfoldParents(o.Tests)
 	o.Stale = quarantine(o, g.Quarantine)
 	foldParents(o.Tests)
-	o.Violations = All(rules...).Check(o)
+	o.Violations = All(append(rules, enoughHistory(g.Needs()))...).Check(o)
+	o.markBlocking()
+	return o, nil
+}
+
+// Needs returns the history that the gate's rules and detector read. Pass it to
+// whatever makes the past, such as the Before method of a history.
+func (g Gate) Needs() testdelta.Needs {
+	needs := All(g.Rules...).Needs
+	if d, ok := g.Detector.(interface{ Needs() testdelta.Needs }); ok {
+		needs = needs.With(d.Needs())
+	}
+	return needs
+}
+
+func enoughHistory(needs testdelta.Needs) Rule {
+	return Warn(eachEnvironment("needs", func(_ *Outcome, c Comparison) []Violation {
+		if c.Past.Meets(needs) {
+			return nil
+		}
+		return violation("the past holds less than the gate reads: build it with Gate.Needs")
+	}))
+}
+
+// giveVerdicts adds the tests of one environment to an outcome.
+func (g Gate) giveVerdicts(o *Outcome, c Comparison) {
+	delta := diff.Compare(c.Run, c.Past)
+	tests, removed := testsOf(delta.Changes, c.Run.Env), testsOf(delta.Removed, c.Run.Env)
+	j := judge{c.Run, c.Past, delta.Stopped, g.Detector, flaky.NewCases(c.Run, c.Past), map[string][]*Test{}}
+	if j.detector == nil {
+		j.detector = flaky.Evidence{}
+	}
+	for _, t := range removed {
+		if t.Status.Red() && t.Baseline.Run == c.Past.Baseline() {
+			j.gone[t.Name] = append(j.gone[t.Name], t)
+		}
+	}
+	for _, t := range tests {
+		if t.Status.Red() {
+			j.decide(t)
+		}
+	}
+	doubtLostTests(c.Run, tests, removed)
+	o.Removed, o.Unreached = append(o.Removed, removed...), append(o.Unreached, testsOf(delta.Unreached, c.Run.Env)...)
+	if o.Tests == nil {
+		o.Tests = tests // one environment needs no copy
+	} else {
+		o.Tests = append(o.Tests, tests...)
+	}
+}
+
+func (o *Outcome) markBlocking() {
 	for _, v := range o.Violations {
 		for _, t := range v.Tests {
 			t.Blocking = t.Blocking || !v.Warning
 		}
 	}
-	return o, nil
 }
 
 // OnFailures returns the gate with no rules but the default ones on failures:
 // noIntroduced and noUnproven.
 func (g Gate) OnFailures() Gate {
-	g.Rules, g.Off = nil, nil
+	g.Rules, g.Off, g.Edit = nil, nil, nil
 	for _, rule := range Defaults()[2:] {
 		g.Off = append(g.Off, rule.Name)
 	}

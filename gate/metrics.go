@@ -80,14 +80,14 @@ func metricRule(name, key string, check func(Comparison, float64) []Violation) R
 		if has(c) {
 			return check(c, c.Run.Metrics[key])
 		}
-		if b := c.Past.Baseline; b != nil && c.Run.Whole() {
+		if b := c.Past.Baseline(); b != nil && c.Run.Whole() {
 			if _, had := b.Metrics[key]; had {
 				return violation("the baseline has the metric %s, and this run lacks it", key)
 			}
 		}
 		return nil
 	})
-	return Rule{name, func(o *Outcome) []Violation {
+	return Rule{Name: name, Check: func(o *Outcome) []Violation {
 		if !slices.ContainsFunc(o.Comparisons, has) && !o.isShard() {
 			return violation("the run has no metric %s: give --metric %[1]s=VALUE", key)
 		}
@@ -97,7 +97,7 @@ func metricRule(name, key string, check func(Comparison, float64) []Violation) R
 
 func deltaRule(name, key string, check func(was, is float64) []Violation) Rule {
 	return metricRule(name, key, func(c Comparison, value float64) []Violation {
-		for _, run := range c.Past.Runs {
+		for _, run := range c.Past.Runs() {
 			if was, ok := run.Metrics[key]; ok {
 				return check(was, value)
 			}

@@ -17,6 +17,12 @@ type Outcome struct {
 	// Removed are the tests of the last full run that this one lacks. Their
 	// results are the earlier run's.
 	Removed []*Test
+	// Unreached are the tests that a crash keeps from running, with their last pass.
+	Unreached []*Test
+	// ConfigFile names the gate's configuration file if the change edits it.
+	ConfigFile string
+	// LetThrough is what would block under the configuration as it was, and does not.
+	LetThrough []Violation
 	// Violations are the broken rules, in the order of the rules.
 	Violations []Violation
 	// Stale are the quarantine entries that expired, match nothing or pass again.
@@ -37,6 +43,21 @@ func (o *Outcome) Counts() testdelta.Counts {
 	return c
 }
 
+// KeepVerdicts writes each failure's verdict into its [testdelta.Result], so that
+// a history stores it when the run is recorded.
+func (o *Outcome) KeepVerdicts() {
+	for _, t := range o.Tests {
+		if !t.Status.Red() {
+			continue
+		}
+		j := &testdelta.Judgement{Verdict: string(t.Verdict), Reported: !t.excused}
+		if t.began != nil {
+			j.Since = &testdelta.Info{ID: t.began.ID, Commit: t.began.Commit, Recorded: t.began.Recorded}
+		}
+		t.Judgement = j
+	}
+}
+
 // Test is a result with its history and, if it is red, its verdict.
 type Test struct {
 	*diff.Change
@@ -46,10 +67,10 @@ type Test struct {
 	// Reason is one line in support of the verdict, which a person can check.
 	Reason string
 	// Since is the run in which an inherited failure began.
-	Since *testdelta.Earlier
+	Since *testdelta.PastRun
 	// Older is set if that is only the oldest run that was read; see [MaxFailureAge].
 	Older bool
-	// Changed marks an inherited failure whose message is not the baseline's.
+	// Changed marks an inherited failure whose values or lines are not all the baseline's.
 	Changed bool
 	// Folded marks a test that fails only through its subtests, which reports show in its place.
 	Folded bool
@@ -59,7 +80,9 @@ type Test struct {
 	// Rerun is a command that shows the failure again, where one is known.
 	Rerun string
 
-	stopsOthers bool // a crash that kept tests from running
+	began       *testdelta.PastRun // where the failure began, if it continues one
+	excused     bool               // nobody has been blocked for this failure yet
+	stopsOthers bool               // a crash that kept tests from running
 }
 
 // Violation is a broken rule.

@@ -9,8 +9,8 @@ import (
 	"github.com/testdelta/testdelta/internal/wildcard"
 )
 
-// Entry puts tests in quarantine: their failures are shown, and do not block.
-type Entry struct {
+// QuarantineEntry puts tests in quarantine: their failures are shown, and do not block.
+type QuarantineEntry struct {
 	// Test is a pattern on a test's suite, a space and its name, in which *
 	// stands for any characters and ? for one.
 	Test          string
@@ -19,12 +19,12 @@ type Entry struct {
 	Until time.Time
 }
 
-func (e Entry) expired(now time.Time) bool {
+func (e QuarantineEntry) expired(now time.Time) bool {
 	year, month, day := e.Until.Date()
 	return !e.Until.IsZero() && !now.Before(time.Date(year, month, day+1, 0, 0, 0, 0, e.Until.Location()))
 }
 
-func (e Entry) reason() string {
+func (e QuarantineEntry) reason() string {
 	reason := cmp.Or(e.Reason, "in quarantine")
 	if e.Owner != "" {
 		reason += "; owner " + e.Owner
@@ -37,17 +37,17 @@ func (e Entry) reason() string {
 
 // Stale is a quarantine entry that should be looked at.
 type Stale struct {
-	Entry
+	QuarantineEntry
 	// Why is "expired", "matches no test" or "passes again".
 	Why string
 }
 
 // quarantine covers the failures that entries or their reports mute, and returns
 // the stale entries. A crash that kept other tests from running is not covered.
-func quarantine(o *Outcome, entries []Entry) (stale []Stale) {
+func quarantine(o *Outcome, entries []QuarantineEntry) (stale []Stale) {
 	cover := func(t *Test, reason string) {
 		if t.Status.Red() && !t.stopsOthers {
-			*t = Test{Change: t.Change, Env: t.Env, Verdict: Quarantined, Reason: reason}
+			t.Verdict, t.Reason, t.Since, t.Older, t.Changed = Quarantined, reason, nil, false, false
 		}
 	}
 	var names []string

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/words"
 )
 
@@ -15,6 +16,8 @@ type Rule struct {
 	// Check returns what breaks the rule. It is given the verdicts, without any
 	// other rule's violations, and must not change them.
 	Check func(*Outcome) []Violation
+	// Needs is the history that Check reads, beyond what every past holds.
+	Needs testdelta.Needs
 }
 
 func (r Rule) apply(o *Outcome) []Violation {
@@ -30,20 +33,36 @@ func (r Rule) apply(o *Outcome) []Violation {
 
 // Forbid returns a rule that each test matching the filter breaks. The message
 // is the number of those tests and then what, as in "2 tests took too long".
+// The filter never sees removed tests, whose results are old: use [ForbidRemoved] for those.
 func Forbid(name, what string, filter Filter) Rule {
-	return Rule{name, func(o *Outcome) []Violation {
-		at := filter.of(o.Tests)
-		if len(at) == 0 {
-			return nil
-		}
-		own := Filter(func(t *Test) bool { return !t.Folded }).of(at) // a parent is not one more failure
-		return []Violation{{Message: words.Count(cmp.Or(len(own), len(at)), "test") + " " + what, Tests: at}}
-	}}
+	return Rule{Name: name, Check: func(o *Outcome) []Violation { return blame(filter.of(o.Tests), what) }}
+}
+
+// ForbidRemoved returns a rule that each removed test matching the filter breaks.
+// The filter sees the test's result in the last full run.
+func ForbidRemoved(name string, filter Filter) Rule {
+	return Rule{Name: name, Check: func(o *Outcome) []Violation { return blame(filter.of(o.Removed), "removed") }}
+}
+
+// blame returns a violation by some tests, if there are any.
+func blame(tests []*Test, what string) []Violation {
+	if len(tests) == 0 {
+		return nil
+	}
+	own := Filter(func(t *Test) bool { return !t.Folded }).of(tests) // a parent is not one more failure
+	return []Violation{{Message: words.Count(cmp.Or(len(own), len(tests)), "test") + " " + what, Tests: tests}}
+}
+
+func needsOf(rules []Rule) (needs testdelta.Needs) {
+	for _, rule := range rules {
+		needs = needs.With(rule.Needs)
+	}
+	return needs
 }
 
 // All holds if every one of the rules does.
 func All(rules ...Rule) Rule {
-	return Rule{"all", func(o *Outcome) (violations []Violation) {
+	return Rule{Name: "all", Needs: needsOf(rules), Check: func(o *Outcome) (violations []Violation) {
 		for _, rule := range rules {
 			violations = append(violations, rule.apply(o)...)
 		}
@@ -53,7 +72,7 @@ func All(rules ...Rule) Rule {
 
 // Any holds if at least one of the rules does. Otherwise it has the violations of them all.
 func Any(rules ...Rule) Rule {
-	return Rule{"any", func(o *Outcome) (violations []Violation) {
+	return Rule{Name: "any", Needs: needsOf(rules), Check: func(o *Outcome) (violations []Violation) {
 		if len(rules) == 0 {
 			return violation("there is no rule that could hold")
 		}
@@ -72,16 +91,16 @@ func Any(rules ...Rule) Rule {
 // It does not narrow the rules about the run as a whole: those on metrics, on the
 // baseline and on vanished tests.
 func Only(filter Filter, rule Rule) Rule {
-	return Rule{rule.Name, func(o *Outcome) []Violation {
+	return Rule{Name: rule.Name, Needs: rule.Needs, Check: func(o *Outcome) []Violation {
 		some := *o
-		some.Tests, some.Removed = filter.of(o.Tests), filter.of(o.Removed)
+		some.Tests, some.Removed, some.Unreached = filter.of(o.Tests), filter.of(o.Removed), filter.of(o.Unreached)
 		return rule.apply(&some)
 	}}
 }
 
 // Warn reports a rule's violations without blocking on them.
 func Warn(rule Rule) Rule {
-	return Rule{rule.Name, func(o *Outcome) []Violation {
+	return Rule{Name: rule.Name, Needs: rule.Needs, Check: func(o *Outcome) []Violation {
 		violations := rule.apply(o)
 		for i := range violations {
 			violations[i].Warning = true
@@ -92,7 +111,7 @@ func Warn(rule Rule) Rule {
 
 // eachEnvironment returns a rule that checks the environments of a run one by one.
 func eachEnvironment(name string, check func(*Outcome, Comparison) []Violation) Rule {
-	return Rule{name, func(o *Outcome) (violations []Violation) {
+	return Rule{Name: name, Check: func(o *Outcome) (violations []Violation) {
 		for _, c := range o.Comparisons {
 			for _, v := range check(o, c) {
 				if len(o.Comparisons) > 1 {

@@ -107,7 +107,7 @@ func TestMetricRules(t *testing.T) {
 }
 
 func TestQuarantine(t *testing.T) {
-	g := gate.Gate{Now: noon, Rules: []gate.Rule{gate.MaxFailures(2)}, Quarantine: []gate.Entry{
+	g := gate.Gate{Now: noon, Rules: []gate.Rule{gate.MaxFailures(2)}, Quarantine: []gate.QuarantineEntry{
 		{Test: "shop pay[*]", Reason: "the sandbox is down", Owner: "payments", Until: noon.Add(-11 * time.Hour)},
 		{Test: "shop old", Until: noon.Add(-13 * time.Hour)},
 		{Test: "shop gone"},
@@ -176,13 +176,13 @@ func TestAnEntryChangesOnlyTheTestsItMatches(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		runs := rapid.SliceOfN(testgen.AnyRun(), 1, 4).Draw(t, "runs")
 		name := testgen.Result().Draw(t, "like").Name
-		others := func(entries ...gate.Entry) (lines []string) {
+		others := func(entries ...gate.QuarantineEntry) (lines []string) {
 			for _, test := range slices.DeleteFunc(check(t, gate.Gate{Quarantine: entries}, runs...).Tests, func(t *gate.Test) bool { return t.Name == name }) {
 				lines = append(lines, fmt.Sprint(test.ID, test.Transition, test.Verdict, test.Reason, test.Blocking))
 			}
 			return lines
 		}
-		if d := cmp.Diff(others(), others(gate.Entry{Test: "* " + name})); d != "" {
+		if d := cmp.Diff(others(), others(gate.QuarantineEntry{Test: "* " + name})); d != "" {
 			t.Fatal(d)
 		}
 	})

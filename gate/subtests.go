@@ -42,32 +42,8 @@ func foldParents(tests []*Test) {
 	}
 	for parent, child := range worst {
 		if parent.atFault() && !child.atFault() {
-			parent.rule(child.Verdict, "fails only through its subtests, such as "+child.Name)
-			parent.Since = child.Since
-		}
-	}
-}
-
-// unfoldParents finds the parents that failed only through their subtests in the
-// baseline, and now have a failure of their own.
-func unfoldParents(tests []*Test) {
-	spoke := map[testKey]*Test{}
-	for _, t := range tests {
-		if t.Changed && failtext.Mute(t.Prior.Message) {
-			spoke[testKey{t.Env, t.Suite, t.Name}] = t
-		}
-	}
-	if len(spoke) == 0 {
-		return
-	}
-	for _, t := range tests {
-		if at := strings.LastIndexByte(t.Name, '/'); at > 0 && t.Was.Red() {
-			if parent := spoke[testKey{t.Env, t.Suite, t.Name[:at]}]; parent != nil {
-				*parent = Test{
-					Change: parent.Change, Env: parent.Env,
-					Verdict: Introduced, Reason: "in the baseline, only its subtests failed",
-				}
-			}
+			parent.decide(child.Verdict, "fails only through its subtests, such as "+child.Name)
+			parent.Since, parent.began, parent.excused = child.Since, child.began, child.excused
 		}
 	}
 }

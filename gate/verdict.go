@@ -9,135 +9,177 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/flaky"
 	"github.com/testdelta/testdelta/internal/failtext"
-	"github.com/testdelta/testdelta/internal/signature"
+	"github.com/testdelta/testdelta/internal/fingerprint"
 	"github.com/testdelta/testdelta/internal/words"
 )
 
-// Verdict says whose a failure is. Results that are not red have none.
+// Verdict says whose a failure is. A result that is not red has none, unless the
+// test may have been lost to a crash, which is Unproven.
 type Verdict string
 
 // The verdicts. The default gate blocks on Introduced and Unproven.
 const (
 	Introduced  Verdict = "introduced"  // the baseline did not have this failure
 	Unproven    Verdict = "unproven"    // there is nothing to compare it with
-	Inherited   Verdict = "inherited"   // the baseline was red too
-	Flaky       Verdict = "flaky"       // the history shows this failure to come and go
+	Inherited   Verdict = "inherited"   // the baseline had the same failure
+	Flaky       Verdict = "flaky"       // this failure comes and goes without the change
 	Quarantined Verdict = "quarantined" // a quarantine entry covers it
 )
 
 // judge gives verdicts in one environment.
 type judge struct {
-	past      testdelta.Past
-	branched  bool
-	unreached map[string]int
-	detector  flaky.Detector
-	scene     *flaky.Scene
+	run      *testdelta.Run
+	past     testdelta.Past
+	stopped  map[string]int
+	detector flaky.Detector
+	cases    *flaky.Cases
+	gone     map[string][]*Test // by name, the red tests of the baseline run that this one lacks
 }
 
 // decide gives a red result its verdict.
 // A red test that now crashes, and stops no test that passed, is judged as itself.
 func (j *judge) decide(t *Test) {
-	t.stopsOthers = t.Ownerless && j.unreached[t.Suite] > 0
+	t.stopsOthers = t.StandsForSuite() && j.stopped[t.Suite] > 0
 	switch {
-	case j.past.Baseline == nil:
-		t.rule(Unproven, cmp.Or(j.past.Why, "there is no baseline run: record one, or use verify"))
-	case t.stopsOthers || t.Ownerless && (t.Prior == nil || t.Prior.Ownerless):
+	case j.past.Baseline() == nil:
+		t.decide(Unproven, cmp.Or(j.past.Origin().Why, "there is no baseline run: record one, or use testdelta run"))
+	case t.stopsOthers:
+		t.decide(Introduced, words.Count(j.stopped[t.Suite], "test")+" that passed in the baseline run did not get to run")
+	case t.Ownerless && (t.Prior == nil || t.Prior.Ownerless):
 		j.decideOwnerless(t)
-	case t.Prior == nil:
-		j.introduce(t, whyNew(t))
-	case t.Baseline.Run.Back > 1 && !signature.Same(t.Message, t.Prior.Message):
-		j.introduce(t, fmt.Sprintf("failed in another way when it last ran, %s back", words.Count(t.Baseline.Run.Back, "run")))
-	case j.unanswered(t):
-		j.introduce(t, "the baseline's failure was a flake, and this is not one")
-		if t.Verdict == Introduced && j.branched && basesOwn(t) {
-			t.inherit()
-		}
-	default:
-		t.inherit()
-		t.Changed = !signature.Same(t.Message, t.Prior.Message)
+	case t.Prior != nil:
+		j.decideRedBefore(t)
+	case t.History != nil || !j.inheritMoved(t):
+		j.judgeNew(t, whyNew(t))
 	}
+	if untested := j.past.Origin().Untested; t.Verdict == Introduced && len(untested) > 0 {
+		t.Reason += "; " + otherSuspects(untested, j.run.Base)
+	}
+}
+
+// decideRedBefore judges a test whose baseline is red too.
+func (j *judge) decideRedBefore(t *Test) {
+	c := j.compare(t)
+	if c.Differs != "" {
+		j.judgeNew(t, "was red before in another way: "+c.Differs)
+		return
+	}
+	t.traceStart()
+	if !j.alreadyBlocked(t) {
+		j.judgeNew(t, "the baseline's failure was a flake, and this is not one")
+		// A branch is not blamed for a failure that the last two base runs had.
+		if t.Verdict == Flaky || j.run.OnBase() || !failedTwiceOnBase(t) {
+			return
+		}
+		t.excused = true
+	}
+	t.inherit(c.Changed)
+}
+
+// compare sets a failure beside the baseline's.
+func (j *judge) compare(t *Test) fingerprint.Comparison {
+	now := t.Failure()
+	if fingerprint.Identical(&now, t.Prior) {
+		return fingerprint.Comparison{}
+	}
+	p := fingerprint.Of(&now)
+	if j.past.Renamed(t.ID) {
+		p = p.Moved()
+	}
+	return p.Continues(fingerprint.Of(t.Prior), func(yield func(*fingerprint.Print) bool) {
+		const enough = 24
+		n := 0
+		for _, samples := range redStreak(t) {
+			if f := soleFailure(&samples[0]); f != nil && f != t.Prior && !yield(fingerprint.Of(f)) {
+				return
+			}
+			if n++; n == enough {
+				return
+			}
+		}
+	})
 }
 
 // decideOwnerless judges a failure that stands for many. It is held to the
 // baseline run itself, since a run that lacks it may well have been free of it.
 func (j *judge) decideOwnerless(t *Test) {
-	if n := j.unreached[t.Suite]; n > 0 {
-		t.rule(Introduced, words.Count(n, "test")+" that passed in the baseline run did not get to run")
-		return
-	}
-	if strings.TrimSpace(t.Message) == "" && t.Was != testdelta.Passed {
-		t.rule(Unproven, "the failure has no text to compare with the baseline's: see the runner's log")
-		return
-	}
-	if t.Baseline == nil || !t.Baseline.Status.Red() || j.mayHaveHealed(t) {
-		t.rule(Introduced, "the baseline run did not have this failure")
-		return
-	}
-	if t.Prior == nil {
-		t.rule(Introduced, whyNew(t))
-		return
-	}
-	switch fresh := signature.NewLines(t.Message, t.Prior.Message); {
-	case len(fresh) > 0:
-		t.rule(Introduced, fmt.Sprintf("%s that the baseline lacked: %s",
-			words.Count(len(fresh), "error line"), failtext.Clip(fresh[0], 200)))
-	case strings.HasSuffix(t.Message, failtext.Mark):
-		t.rule(Unproven, "the failure's text is too long to compare with the baseline's in full")
+	switch {
+	case strings.TrimSpace(t.Message) == "" && (t.Was != testdelta.Passed || t.Name == failtext.ExitStatus):
+		t.decide(Unproven, "the failure has no text to compare with the baseline's: see the runner's log")
+	case t.Baseline == nil || !t.Baseline.Status.Red() || j.mayHaveHealed(t):
+		t.decide(Introduced, "the baseline run did not have this failure")
+	case t.Prior == nil:
+		t.decide(Introduced, whyNew(t))
 	default:
-		t.inherit()
+		switch c := j.compare(t); {
+		case c.Cut:
+			t.decide(Unproven, "the failure's text is too long to compare with the baseline's in full")
+		case c.Differs != "":
+			t.decide(Introduced, "was red before in another way: "+c.Differs)
+		default:
+			t.traceStart()
+			t.inherit(false)
+		}
 	}
 }
 
 // mayHaveHealed reports whether a run since an ownerless failure was last seen may
 // have been free of it. A partial run that left out its whole suite was not, but
-// only a Go package and a real test are sure to share their suite with the tests.
+// only a Go package, or a result that has passed, is sure to share its suite with the tests.
 func (j *judge) mayHaveHealed(t *Test) bool {
 	gap := t.Baseline.Run.Back - 1
 	if gap <= 0 {
 		return false
 	}
-	ran := func(s testdelta.Sample) bool { return s.Passed }
-	if t.Name != failtext.Package && !slices.ContainsFunc(t.Record.Samples, ran) || len(j.past.Runs) < gap {
-		return true
-	}
-	return slices.ContainsFunc(j.past.Runs[:gap], func(r *testdelta.Earlier) bool {
-		return r.Back > gap || r.Suites == nil || r.Suites[t.Suite]
-	})
+	passed := func(s testdelta.Sample) bool { return s.Passed }
+	sharesSuite := t.Name == failtext.Package || slices.ContainsFunc(t.History.Samples, passed)
+	return !sharesSuite || &t.History.Samples[0] != t.Baseline || j.past.Full() != nil && j.past.Full().Back <= gap
 }
 
-func (t *Test) rule(v Verdict, reason string) { t.Verdict, t.Reason = v, reason }
+// inheritMoved inherits the failure of a test that left another suite or file, if it is the same.
+func (j *judge) inheritMoved(t *Test) bool {
+	const mostTried = 16 // so that many namesakes take no quadratic time
+	gone := j.gone[t.Name]
+	for i, old := range gone[:min(len(gone), mostTried)] {
+		was := old.Failure()
+		c := fingerprint.OfResult(t.Result).Moved().Continues(fingerprint.Of(&was), nil)
+		if c.Differs != "" || was.Judgement != nil && !was.Judgement.Reported {
+			continue
+		}
+		gone[i] = gone[0]
+		j.gone[t.Name] = gone[1:]
+		t.decide(Inherited, "red in the baseline run too, in "+cmp.Or(differing(old.Suite, t.Suite), old.Scope))
+		t.began = beginning(&was, old.Baseline.Run)
+		t.Since, t.Changed = t.began, c.Changed
+		return true
+	}
+	return false
+}
 
-// inherit traces a failure back to the start of its red streak.
-func (t *Test) inherit() {
-	runs := 0
-	t.Older = t.Record.More
-	for _, s := range t.Record.Samples {
-		if s.Status == testdelta.Passed {
-			t.Older = false
-			break
-		}
-		if s.Status.Red() {
-			t.Since = s.Run
-			runs++
-		}
+func differing(text, other string) string {
+	if text == other {
+		return ""
 	}
-	reason := "red in the baseline run too"
-	if runs > 1 {
-		reason = fmt.Sprintf("red in the last %d runs", runs)
+	return text
+}
+
+func (t *Test) decide(v Verdict, reason string) {
+	t.Verdict, t.Reason, t.excused = v, reason, v == Flaky
+}
+
+func otherSuspects(commits []string, base string) string {
+	short := make([]string, len(commits))
+	for i, commit := range commits {
+		short[i] = words.Commit(commit)
 	}
-	if t.Since.ID != "" {
-		reason += ", since run " + t.Since.ID
-	}
-	if t.Older {
-		reason += " or before"
-	}
-	t.rule(Inherited, reason)
+	return fmt.Sprintf("%s of %s had no run, and may be the cause: %s",
+		words.Count(len(commits), "commit"), cmp.Or(base, "the base branch"), words.Some(short, 5))
 }
 
 // whyNew explains a failure that has no counterpart in the baseline.
 func whyNew(t *Test) string {
 	switch {
-	case t.Record == nil:
+	case t.History == nil:
 		return "the test is new"
 	case t.Baseline == nil:
 		return "the test has never run before"
@@ -145,7 +187,7 @@ func whyNew(t *Test) string {
 		return "this name repeats, and the baseline did not have this failure of it"
 	}
 	passes := 0
-	for _, s := range t.Record.Samples {
+	for _, s := range t.History.Samples {
 		if s.Status.Red() {
 			break
 		}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/history/internal/part"
+	"github.com/testdelta/testdelta/history/internal/archive"
 )
 
 // Keep says which runs [History.Prune] keeps: those that meet either condition.
@@ -19,127 +19,136 @@ type Keep struct {
 
 // Prune removes old runs, and returns how many. Beyond what it is told to, it
 // keeps each environment's latest full run of each base branch, and the runs with
-// each live test's last significant result, so that no baseline is lost. It is
+// each live test's last significant result, so that no baseline is lost. The
+// failures in the runs that stay keep their age, and block when they would have. It is
 // safe beside writers, and leaves a small marker file that [Live] honours.
 func (h *History) Prune(ctx context.Context, keep Keep) (removed int, err error) {
 	if keep.Runs < 0 || keep.Age < 0 || keep == (Keep{}) {
 		return 0, errors.New("say which runs to keep: a positive number of runs, an age, or both")
 	}
-	var doomed, remnants index
-	err = h.withIndex(ctx, func(all index) error {
-		doomed, remnants = nil, nil
-		byEnv := map[string]index{}
-		for _, e := range slices.Backward(all) {
-			byEnv[e[0].env()] = append(byEnv[e[0].env()], e)
-		}
-		for _, x := range byEnv {
-			if err := h.sortByCommit(ctx, x); err != nil {
+	var doomed, keptAlone archive.Index
+	err = h.archive.WithIndex(ctx, func(all archive.Index) error {
+		doomed, keptAlone = nil, nil
+		for _, x := range byEnv(all.Reversed()) {
+			gone, alone, err := h.pruneEnv(ctx, x, keep)
+			if doomed, keptAlone = append(doomed, gone...), append(keptAlone, alone...); err != nil {
 				return err
 			}
-			needed := map[partName]bool{}
-			for _, line := range baseLines(x) {
-				kept, cutOff, err := h.needed(ctx, x, line, keep)
-				if err != nil {
-					return err
-				}
-				for _, e := range kept {
-					needed[e[0]] = true
-				}
-				remnants = append(remnants, cutOff...)
-			}
-			doomed = append(doomed, slices.DeleteFunc(x, func(e entry) bool { return needed[e[0]] })...)
 		}
 		return nil
 	})
 	if err != nil || len(doomed) == 0 {
 		return 0, err
 	}
-	return len(doomed), h.remove(ctx, slices.Concat(doomed...), remnants)
+	return len(doomed), h.archive.Remove(ctx, doomed, keptAlone)
+}
+
+func byEnv(x archive.Index) map[string]archive.Index {
+	envs := map[string]archive.Index{}
+	for _, e := range x {
+		envs[e.Env()] = append(envs[e.Env()], e)
+	}
+	return envs
+}
+
+// pruneEnv chooses the runs to remove of one environment's, newest first, and saves
+// what the others' failures need to know of them.
+func (h *History) pruneEnv(ctx context.Context, x archive.Index, keep Keep) (doomed, keptAlone archive.Index, err error) {
+	if err := h.sortByCommit(ctx, x); err != nil {
+		return nil, nil, err
+	}
+	kept, lines := map[archive.Name]bool{}, baseLines(x)
+	for _, line := range lines {
+		alone, err := h.markKept(ctx, x, line, keep, kept)
+		if keptAlone = append(keptAlone, alone...); err != nil {
+			return nil, nil, err
+		}
+	}
+	doomed = x.Where(func(e archive.Entry) bool { return !kept[e.Name] })
+	for i := 0; i < len(lines) && len(doomed) > 0 && err == nil; i++ {
+		err = h.saveStreaks(ctx, x.Where(func(e archive.Entry) bool { return e.OnBase() && e.Line() == lines[i] }), kept)
+	}
+	return doomed, keptAlone, err
 }
 
 // baseLines returns the tags of the base branches that have runs, and at least one.
-func baseLines(x index) []string {
+func baseLines(x archive.Index) []string {
 	var lines []string
 	for _, e := range x {
-		if e[0].onBase() && !slices.Contains(lines, e[0].line()) {
-			lines = append(lines, e[0].line())
+		if e.OnBase() && !slices.Contains(lines, e.Line()) {
+			lines = append(lines, e.Line())
 		}
 	}
 	if len(lines) == 0 {
-		return []string{shortTag("")}
+		return []string{archive.ShortTag("")}
 	}
 	return lines
 }
 
 // sortByCommit puts runs, newest first, in the order of their commits, so that
 // an old commit that was run again does not pass for the latest.
-func (h *History) sortByCommit(ctx context.Context, x index) error {
-	made, first := map[partName]time.Time{}, map[string]time.Time{}
-	err := h.walk(ctx, x, func(e entry, s *stored) error {
-		made[e[0]] = when(&s.Info)
-		if s.Commit != "" {
-			first[e[0].commit()] = s.Recorded
+func (h *History) sortByCommit(ctx context.Context, x archive.Index) error {
+	made, first := map[archive.Name]time.Time{}, map[string]time.Time{}
+	for stored, err := range h.archive.Scan(ctx, x, nil) {
+		if err != nil {
+			return err
 		}
-		return nil
+		if made[stored.Entry.Name] = stored.When(); stored.Commit != "" {
+			first[stored.Entry.Commit()] = stored.Recorded
+		}
+	}
+	firstRun := func(e archive.Entry) time.Time { return cmp.Or(first[e.Commit()], e.Time()) }
+	slices.SortStableFunc(x, func(a, b archive.Entry) int {
+		return cmp.Or(made[b.Name].Compare(made[a.Name]), firstRun(b).Compare(firstRun(a)))
 	})
-	firstRun := func(e entry) time.Time { return cmp.Or(first[e[0].commit()], e[0].time()) }
-	slices.SortStableFunc(x, func(a, b entry) int {
-		return cmp.Or(made[b[0]].Compare(made[a[0]]), firstRun(b).Compare(firstRun(a)))
-	})
-	return err
+	return nil
 }
 
-// needed returns the runs to keep for the sake of one base branch, of one
-// environment's, newest first, and those of them that become remnants.
-func (h *History) needed(ctx context.Context, x index, line string, keep Keep) (needed, remnants index, err error) {
+// markKept marks the runs to keep for the sake of one base branch, of one
+// environment's, newest first. It returns those of them that are kept alone.
+func (h *History) markKept(
+	ctx context.Context, x archive.Index, line string, keep Keep, kept map[archive.Name]bool,
+) (keptAlone archive.Index, err error) {
+	const unseen, live, safe = 0, 1, 2 // safe: the test's last pass or failure is in a run that is kept
 	var (
-		settled = map[testdelta.ID]bool{} // each live test, and whether its last significant result is safe
-		spent   = map[string]bool{}       // the slots whose tests are all settled or dead
-		open    = 0
-		full    = false
-		hole    = false // a newer run of the branch is not needed
-		count   = 0
+		numbers = map[testdelta.ID]int32{}
+		tests   []byte
+		full    = false // a full run of the branch is kept
+		hole    = false // a newer run of the branch is not kept
 	)
-	err = h.walk(ctx, x, func(e entry, s *stored) error {
-		count++
-		kept := count <= keep.Runs || keep.Age > 0 && time.Since(e[len(e)-1].time()) <= keep.Age
-		evidence := !s.spoiled && e[0].onBase() && e[0].line() == line
-		if evidence && !full && s.Whole() {
-			kept, full = true, true
+	reader := h.archive.NewReader(func(found []int32, id *testdelta.ID) []int32 {
+		known := h.Names.Of(*id).Identity()
+		if _, ok := numbers[known]; !ok {
+			numbers[known], tests = int32(len(tests)), append(tests, unseen)
 		}
-		alive := kept || evidence && !full
-		for _, p := range s.current {
-			if spent[p.name.slots()] || !alive && (!evidence || open == 0) {
-				continue
+		return append(found, numbers[known])
+	}, func(test int32) bool { return tests[test] != safe })
+	for stored, err := range h.archive.Scan(ctx, x, nil) {
+		if err != nil {
+			return nil, err
+		}
+		e := stored.Entry
+		keeps := stored.Position < keep.Runs || keep.Age > 0 && time.Since(e.Parts[len(e.Parts)-1].Time()) <= keep.Age
+		onLine := !stored.Conflicting && e.OnBase() && e.Line() == line
+		if onLine && !full && stored.Whole() {
+			keeps, full = true, true
+		}
+		recent := keeps || onLine && !full
+		_, err := reader.Read(ctx, stored, stored.Current, testdelta.Reading{Missing: recent}, func(test int32, r *testdelta.Result) {
+			if recent {
+				tests[test] = max(tests[test], live)
 			}
-			names, err := h.slots(ctx, p)
-			if err != nil {
-				return err
+			if tests[test] == live && onLine && r.Status.Significant() {
+				tests[test], keeps = safe, true
 			}
-			unsettled := false
-			for i, mark := range p.Marks {
-				id, mark := h.Names.of(names.at(i).ID).Identity(), part.Mark(mark)
-				done, live := settled[id]
-				if !live && alive && mark != part.Absent {
-					settled[id], live = false, true
-					open++
-				}
-				if live && !done && evidence && mark != part.Absent && mark.Status().Significant() {
-					settled[id], done, kept = true, true, true
-					open--
-				}
-				unsettled = unsettled || !done && (live || alive)
-			}
-			spent[p.name.slots()] = !unsettled
+		})
+		if err != nil {
+			return nil, err
 		}
-		if kept {
-			needed = append(needed, e)
+		if kept[e.Name] = kept[e.Name] || keeps; keeps && onLine && hole {
+			keptAlone = append(keptAlone, e)
 		}
-		if kept && evidence && hole {
-			remnants = append(remnants, e)
-		}
-		hole = hole || evidence && full && !kept
-		return nil
-	})
-	return needed, remnants, err
+		hole = hole || onLine && full && !keeps
+	}
+	return keptAlone, nil
 }

@@ -75,9 +75,9 @@ func TestNamesApplyToOldRuns(t *testing.T) {
 	old := testgen.Run("pay[seed=17] failed", "checkout failed", "ship passed")
 	old.Results[1].Key = "a key that changes with the name"
 	keep(t, h, old)
-	h.Names = history.Names{
+	h.Names = testdelta.Names{
 		Masks:   []*regexp.Regexp{regexp.MustCompile(`seed=\d+`)},
-		Renames: []history.Rename{{From: testdelta.ID{Name: "checkout"}, To: testdelta.ID{Name: "buy"}}},
+		Renames: []testdelta.Rename{{From: testdelta.ID{Name: "checkout"}, To: testdelta.ID{Name: "buy"}}},
 	}
 	run := testgen.Run("pay[seed=99] failed", "buy failed", "ship passed")
 	run.Results[1].Key = "another"

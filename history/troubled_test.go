@@ -16,7 +16,7 @@ func TestTroubled(t *testing.T) {
 	record(t, h, testdelta.Info{ID: "1", Env: "mac"}, "pay passed", "tax passed", "solid passed")
 	record(t, h, testdelta.Info{ID: "2"}, "pay passed", "tax failed", "solid passed")
 	record(t, h, testdelta.Info{ID: "2", Attempt: 2}, "pay passed", "tax passed", "solid passed", "zone broken")
-	lines, err := h.Troubled(t.Context())
+	lines, err := h.FailedTests(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,7 +43,7 @@ func TestTroubledLooksAtEachEnvironmentsLatestRuns(t *testing.T) {
 	for i := range 1000 {
 		record(t, h, testdelta.Info{ID: fmt.Sprint(i)}, "pay passed")
 	}
-	if lines, err := h.Troubled(t.Context()); err != nil || len(lines) != 1 || lines[0].Env != "mac" {
+	if lines, err := h.FailedTests(t.Context()); err != nil || len(lines) != 1 || lines[0].Env != "mac" {
 		t.Errorf("got %v and %v, want only the timeline of mac", lines, err)
 	}
 }

@@ -13,7 +13,7 @@ func (j *Job) Flaky(ctx context.Context) ([]flaky.Tally, error) {
 	if err != nil {
 		return nil, err
 	}
-	timelines, err := h.Troubled(ctx)
+	timelines, err := h.FailedTests(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/gate/config"
 	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/history/origin"
 )
 
 // Job says how to judge. The zero value is the command with no flags and no
@@ -36,7 +37,7 @@ type Job struct {
 	Store history.Store
 	// Baseline, if set, names reports to judge against in place of the history.
 	Baseline []string
-	// Record has [Job.Check] store the run, whether it passes or not.
+	// Record has [Job.Check] store the run and its verdicts, whether it passes or not.
 	Record bool
 	// Outputs are the files that the caller writes. They do not make the work tree dirty.
 	Outputs []string
@@ -49,23 +50,23 @@ type Job struct {
 // Check judges a run. An error means that it cannot be judged, not that it fails.
 func (j *Job) Check(ctx context.Context, reports ...string) (*gate.Outcome, error) {
 	if len(j.Baseline) > 0 {
-		comparisons, err := j.beside(ctx, j.Baseline, reports, j.Record)
+		comparisons, err := j.beside(ctx, j.Baseline, reports, true)
 		if err != nil {
 			return nil, err
 		}
-		return j.check(ctx, comparisons, j.Record && !isStored(reports))
+		return j.check(ctx, comparisons, j.Record)
 	}
 	runs, err := j.load(ctx, reports, true)
 	if err != nil {
 		return nil, err
 	}
-	return j.checkInHistory(ctx, runs, j.Record && !isStored(reports))
+	return j.checkInHistory(ctx, runs, j.Record)
 }
 
 // Diff compares two runs. Of the gate it takes the detector and the quarantine,
 // and blocks only on failures and on the given rules.
 func (j *Job) Diff(ctx context.Context, base, current string, rules ...gate.Rule) (*gate.Outcome, error) {
-	comparisons, err := j.beside(ctx, []string{base}, []string{current}, false)
+	comparisons, err := j.beside(ctx, []string{base}, []string{current}, j.Loader.ExitCode != 0)
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +75,8 @@ func (j *Job) Diff(ctx context.Context, base, current string, rules ...gate.Rule
 	return g.CheckAll(comparisons...)
 }
 
-// Keep stores a run without judging it, and reports whether it was new to the history.
-func (j *Job) Keep(ctx context.Context, reports ...string) (run *testdelta.Run, added bool, err error) {
+// Save stores a run without judging it, and reports whether it was new to the history.
+func (j *Job) Save(ctx context.Context, reports ...string) (run *testdelta.Run, added bool, err error) {
 	if isStored(reports) {
 		return nil, false, fmt.Errorf("%s names a run of the history: record takes reports", reports[0])
 	}
@@ -83,7 +84,11 @@ func (j *Job) Keep(ctx context.Context, reports ...string) (run *testdelta.Run, 
 	if err != nil {
 		return nil, false, err
 	}
-	added, err = j.record(ctx, runs[0])
+	h, err := j.Open(ctx)
+	if err != nil {
+		return nil, false, err
+	}
+	added, err = h.Record(ctx, runs[0])
 	return runs[0], added, err
 }
 
@@ -94,31 +99,40 @@ func (j *Job) checkInHistory(ctx context.Context, runs []*testdelta.Run, record 
 	}
 	comparisons := make([]gate.Comparison, len(runs))
 	for i, run := range runs {
-		comparisons[i].Run = run
-		if comparisons[i].Past, err = h.Before(ctx, run); err != nil {
+		past, err := h.Before(ctx, run, j.Gate.Needs())
+		if err != nil {
 			return nil, err
 		}
+		if base := past.Baseline(); base != nil && base.Commit != run.Fork { // tests may have gone in the commits between
+			origin.Detector{}.ListChanged(ctx, run, base.Commit)
+		}
+		comparisons[i] = gate.Comparison{Run: run, Past: past}
 	}
 	return j.check(ctx, comparisons, record)
 }
 
 func (j *Job) check(ctx context.Context, comparisons []gate.Comparison, record bool) (*gate.Outcome, error) {
-	outcome, err := j.Gate.CheckAll(comparisons...)
-	if err == nil && record {
-		_, err = j.record(ctx, comparisons[0].Run)
+	g := j.Gate
+	if len(comparisons) > 0 {
+		g.Edit = j.configEdit(ctx, comparisons[0])
+	}
+	outcome, err := g.CheckAll(comparisons...)
+	if err != nil || !record {
+		return outcome, err
+	}
+	h, err := j.Open(ctx)
+	outcome.KeepVerdicts()
+	for i := 0; i < len(comparisons) && err == nil; i++ {
+		if run := comparisons[i].Run; run.Recorded.IsZero() {
+			_, err = h.Record(ctx, run)
+		} else {
+			err = h.RecordVerdicts(ctx, run)
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	return outcome, nil
-}
-
-func (j *Job) record(ctx context.Context, run *testdelta.Run) (added bool, err error) {
-	h, err := j.Open(ctx)
-	if err != nil {
-		return false, err
-	}
-	return h.Record(ctx, run)
 }
 
 // beside reads a run and its baseline at the same time, and pairs their environments.
@@ -135,7 +149,7 @@ func (j *Job) beside(ctx context.Context, baseline, reports []string, place bool
 		var bases []*testdelta.Run
 		bases, baseErr = j.loadBaseline(ctx, baseline)
 		for _, base := range bases {
-			pasts = append(pasts, testdelta.PastOf(base))
+			pasts = append(pasts, j.Names.PastOf(base))
 		}
 	})
 	runs, err := j.load(ctx, reports, place)
@@ -144,10 +158,10 @@ func (j *Job) beside(ctx context.Context, baseline, reports []string, place bool
 	}
 	comparisons := make([]gate.Comparison, len(runs))
 	for i, run := range runs {
-		comparisons[i] = gate.Comparison{Run: run, Past: testdelta.Past{Why: "the baseline lacks this environment: choose one with --env"}}
+		comparisons[i] = gate.Comparison{Run: run, Past: testdelta.NoPast("the baseline lacks this environment: choose one with --env")}
 		for _, past := range pasts {
-			if past.Baseline.Env == run.Env || len(pasts) == 1 && len(runs) == 1 {
-				comparisons[i].Past = j.Names.Apply(past, run)
+			if past.Baseline().Env == run.Env || len(pasts) == 1 && len(runs) == 1 {
+				comparisons[i].Past = past
 			}
 		}
 	}

@@ -32,10 +32,12 @@ func (j *Job) load(ctx context.Context, reports []string, place bool) ([]*testde
 	}
 	var (
 		detector = origin.Detector{Ignore: append([]string{j.place()}, j.Outputs...)}
-		early    = &testdelta.Run{Info: j.Run}
+		known    = j.Run
 		earlyErr error
 		asking   sync.WaitGroup
 	)
+	known.ExitCode = j.Loader.ExitCode
+	early := &testdelta.Run{Info: known}
 	if place { // git takes as long to answer as a large report does to read
 		asking.Go(func() { earlyErr = detector.Fill(ctx, early) })
 	}
@@ -44,13 +46,16 @@ func (j *Job) load(ctx context.Context, reports []string, place bool) ([]*testde
 		return nil, cmp.Or(empty, earlyErr)
 	}
 	if len(early.Edits) > 0 { // they may be the reports, which are known only now
-		early = &testdelta.Run{Info: j.Run, Sources: run.Sources}
+		early = &testdelta.Run{Info: known, Sources: run.Sources}
 		if err := detector.Fill(ctx, early); err != nil {
 			return nil, err
 		}
 	}
 	describe(run, early.Info)
-	run.Ancestry, run.Edits = early.Ancestry, early.Edits
+	run.Ancestry, run.Edits, run.Changed, run.Config = early.Ancestry, early.Edits, early.Changed, j.configText()
+	if place {
+		detector.HashLines(ctx, run)
+	}
 	if empty != nil && run.Shard.Total <= 1 { // a shard may have been dealt no tests
 		return nil, empty
 	}
@@ -61,7 +66,8 @@ func (j *Job) load(ctx context.Context, reports []string, place bool) ([]*testde
 func describe(run *testdelta.Run, known testdelta.Info) {
 	read := run.Info
 	run.Info = known
-	if run.Digest = read.Digest; len(read.Metrics) > 0 {
+	run.Digest, run.RedReports, run.ExitCode = read.Digest, read.RedReports, read.ExitCode
+	if len(read.Metrics) > 0 {
 		maps.Copy(read.Metrics, known.Metrics)
 		run.Metrics = read.Metrics
 	}

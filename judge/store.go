@@ -35,7 +35,8 @@ func (j *Job) Open(ctx context.Context) (*history.History, error) {
 		}
 	}
 	if j.history == nil {
-		j.history = j.History(j.Store)
+		j.history = history.New(j.Store)
+		j.history.Names = j.Names
 	}
 	return j.history, nil
 }

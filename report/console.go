@@ -32,6 +32,12 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 	if tally := s.tally(); tally != "" {
 		p.line(tally)
 	}
+	for i, line := range configLines(o) {
+		if i > 0 {
+			line = "  " + line
+		}
+		p.styled(yellow, p.clip(line))
+	}
 	p.line("")
 	p.rates(current, baselines)
 	p.line("")
@@ -50,6 +56,9 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 	p.section("Fixed", s.fixed, p.brief(green, "✓", nothing))
 	p.section("Slower", s.slower, p.brief(normal, "↑", timingChange))
 	p.section("Removed", s.removed, p.brief(normal, "-", nothing))
+	p.section("Newly skipped", s.skipped, p.brief(normal, "-", skipReason))
+	p.section("Passed only on a retry, for the first time", s.retried, p.brief(cyan, "~", firstAttempt))
+	p.section("Not reached, because of a crash", s.unreached, p.brief(normal, "-", nothing))
 	if opt.All {
 		p.section("Faster", s.faster, p.brief(normal, "↓", timingChange))
 		p.section("New", s.added, p.brief(normal, "+", nothing))
@@ -58,12 +67,12 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 		p.heading("Quarantine entries to look at", len(o.Stale))
 		list(p, o.Stale, maxBrief, func(s gate.Stale) { p.line("  ? " + p.clip(staleLine(s))) })
 	}
-	p.notes(current)
+	p.notes(outcomeNotes(o))
 	return p.flush()
 }
 
 // rates sets the runs side by side, without the statuses that neither has.
-func (p printer) rates(current, baselines []*testdelta.Run) {
+func (p printer) rates(current, baselines []*testdelta.PastRun) {
 	before, now := countsOf(baselines), countsOf(current)
 	row := func(label, before, now string) []string {
 		if len(baselines) == 0 {
@@ -97,6 +106,10 @@ func (p printer) brief(s style, mark string, remark func(*gate.Test) string) fun
 
 func nothing(*gate.Test) string { return "" }
 
+func skipReason(t *gate.Test) string { return failtext.Headline(t.Message) }
+
+func firstAttempt(t *gate.Test) string { return failtext.Headline(t.Retries[0].Message) }
+
 func standing(t *gate.Test) string {
 	if t.Changed {
 		return join("; ", t.Reason, "the message changed to "+strconv.Quote(plain(failtext.Headline(t.Message))))
@@ -119,8 +132,8 @@ func (p printer) violation(v gate.Violation) {
 	}))
 }
 
-func (p printer) notes(runs []*testdelta.Run) {
-	if notes := notesOf(runs); len(notes) > 0 {
+func (p printer) notes(notes []string) {
+	if len(notes) > 0 {
 		p.line("")
 		list(p, notes, maxBrief, func(note string) { p.line("Note: " + note) })
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/internal/words"
 )
 
@@ -14,7 +13,7 @@ import (
 const maxRuns = 50
 
 // HistoryConsole writes a table of runs, which are given oldest first.
-func (opt Options) HistoryConsole(w io.Writer, runs []history.Summary) error {
+func (opt Options) HistoryConsole(w io.Writer, runs []testdelta.Summary) error {
 	p := opt.printer(w)
 	if len(runs) == 0 {
 		p.line("The history has no runs.")
@@ -45,7 +44,7 @@ func (opt Options) HistoryConsole(w io.Writer, runs []history.Summary) error {
 }
 
 // HistoryJSON writes runs, in the order given, as one JSON document.
-func (opt Options) HistoryJSON(w io.Writer, runs []history.Summary) error {
+func (opt Options) HistoryJSON(w io.Writer, runs []testdelta.Summary) error {
 	e := opt.document(w)
 	e.int("schema", schema)
 	e.open("runs", '[')
@@ -67,7 +66,7 @@ func (opt Options) RecordedConsole(w io.Writer, run *testdelta.Run, added bool) 
 		did = "Recorded"
 	}
 	p.line(join(": ", did+" run "+join(" in ", run.ID, run.Env), tally(byStatus(counts))))
-	p.notes([]*testdelta.Run{run})
+	p.notes(notesOf([]*testdelta.Run{run}))
 	return p.flush()
 }
 

@@ -80,7 +80,7 @@ func hitspecOf(t *gate.Test) hitspecComparison {
 	}
 	c := hitspecComparison{change: "unchanged", now: t.Duration}
 	if t.Baseline != nil {
-		c.before = t.Baseline.Duration
+		c.before, _ = t.Baseline.Duration()
 	}
 	if c.before > 0 && t.Status.Significant() {
 		c.percent = (milliseconds(c.now) - milliseconds(c.before)) / milliseconds(c.before) * 100
@@ -97,19 +97,14 @@ func hitspecOf(t *gate.Test) hitspecComparison {
 }
 
 // durationsOf returns the total and the mean of the results' durations, in milliseconds.
-func durationsOf(runs []*testdelta.Run) (total, mean float64) {
-	var sum time.Duration
-	n := 0
+func durationsOf(runs []*testdelta.PastRun) (total, mean float64) {
 	for _, run := range runs {
-		for i := range run.Results {
-			sum += run.Results[i].Duration
-		}
-		n += len(run.Results)
+		total += milliseconds(run.Duration)
 	}
-	return milliseconds(sum), milliseconds(sum) / float64(max(n, 1))
+	return total, total / float64(max(countsOf(runs).Total, 1))
 }
 
-func idOf(runs []*testdelta.Run) string {
+func idOf(runs []*testdelta.PastRun) string {
 	if len(runs) == 0 {
 		return ""
 	}

@@ -39,16 +39,16 @@ func (opt Options) HTML(w io.Writer, o *gate.Outcome) error {
 	p.Runs = append(p.Runs, runPanelOf("This run", opt.CurrentName, current))
 	for _, c := range o.Comparisons {
 		p.Facts = append(p.Facts, baselineLine(c, opt.BaselineName))
-		if len(c.Past.Runs) > 1 {
-			runs := []testdelta.Earlier{{Info: c.Run.Info, Counts: c.Run.Counts()}}
-			for _, r := range c.Past.Runs {
+		if len(c.Past.Runs()) > 1 {
+			runs := []testdelta.PastRun{{Info: c.Run.Info, Counts: c.Run.Counts()}}
+			for _, r := range c.Past.Runs() {
 				runs = append(runs, *r)
 			}
 			slices.Reverse(runs)
 			p.plot(c.Run.Env, runs)
 		}
 	}
-	p.Facts = firstRemarks(p.Facts, maxBrief)
+	p.Facts = append(configLines(o), firstRemarks(p.Facts, maxBrief)...)
 
 	var lists [][]*gate.Test // of each section
 	add := func(section pageSection, tests []*gate.Test) {
@@ -70,9 +70,12 @@ func (opt Options) HTML(w io.Writer, o *gate.Outcome) error {
 	add(pageSection{Name: "Fixed", Hint: "Pass again", Mark: "✓", Tone: "good", Card: true}, s.fixed)
 	add(pageSection{Name: "Slower", Hint: "Than usual", Mark: "↑", Tone: "warn"}, s.slower)
 	add(pageSection{Name: "Removed", Hint: "Not in this run", Mark: "−"}, s.removed)
+	add(pageSection{Name: "Newly skipped", Hint: "Passed before", Mark: "−", Tone: "warn"}, s.skipped)
+	add(pageSection{Name: "Newly retried", Hint: "Passed only on a retry", Mark: "~", Tone: "cold"}, s.retried)
+	add(pageSection{Name: "Not reached", Hint: "A crash stops them", Mark: "−", Tone: "warn"}, s.unreached)
 	add(pageSection{Name: "New", Hint: "First seen here", Mark: "+"}, s.added)
 	add(pageSection{Name: "Faster", Hint: "Than usual", Mark: "↓"}, s.faster)
-	add(remarkSection("Notes", "i", "", notesOf(current)), nil)
+	add(remarkSection("Notes", "i", "", outcomeNotes(o)), nil)
 	add(pageSection{Name: "Other tests", Hint: "In no section above", Mark: "="}, unlisted(o.Tests, lists))
 	p.Sections[0].Card = true
 
@@ -159,9 +162,9 @@ func testRow(section int, t *gate.Test) pageRow {
 	case row.Remark == "" && t.Timing != "":
 		row.Remark = timingChange(t)
 	}
-	if t.Record != nil {
-		row.durations = t.Record.Durations
-		row.samples, row.took = t.Record.Samples, t.Duration
+	if t.History != nil {
+		row.durations = t.History.Durations
+		row.samples, row.took = t.History.Samples, t.Duration
 	}
 	return row
 }
@@ -177,7 +180,7 @@ type barPart struct {
 	From, Width float64 // in percent
 }
 
-func runPanelOf(label, name string, runs []*testdelta.Run) runPanel {
+func runPanelOf(label, name string, runs []*testdelta.PastRun) runPanel {
 	counts := countsOf(runs)
 	panel := runPanel{Label: label, About: name, Rate: passRate(counts), Counts: tally(byStatus(counts))}
 	if len(runs) == 1 {

@@ -23,7 +23,6 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/flaky"
-	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/report"
 )
 
@@ -200,7 +199,7 @@ func TestPagesKeepHostileTextAsText(t *testing.T) {
 	info := testdelta.Info{ID: hostile, Env: hostile, Branch: hostile}
 	red := testdelta.Result{ID: testdelta.ID{Suite: hostile, Name: hostile}, Status: testdelta.Failed, Message: hostile, Trace: "at " + hostile, File: hostile}
 	run := &testdelta.Run{Info: info, Results: []testdelta.Result{red}, Notes: []string{hostile}}
-	sample := testdelta.Sample{Run: &testdelta.Earlier{Info: info}}
+	sample := testdelta.Sample{Run: &testdelta.PastRun{Info: info}}
 	sample.Add(&red)
 
 	b, opt := newBrowserTab(t), report.Options{BaselineName: hostile, CurrentName: hostile}
@@ -208,8 +207,8 @@ func TestPagesKeepHostileTextAsText(t *testing.T) {
 	for _, c := range []struct{ page, name string }{
 		{render(t, opt.HTML, judge(t, against(run, runOf(hostile)))), hostile},
 		{render(t, opt.FlakyHTML, []flaky.Tally{{ID: red.ID, Env: hostile, Message: hostile, LastSeen: sample.Run}}), hostile},
-		{render(t, opt.HistoryHTML, []history.Summary{{Info: info, Problem: hostile}}), "Run " + hostile},
-		{render(t, opt.TimelineHTML, []*history.Timeline{{ID: red.ID, Env: hostile, Samples: []testdelta.Sample{sample}}}), hostile},
+		{render(t, opt.HistoryHTML, []testdelta.Summary{{Info: info, Problem: hostile}}), "Run " + hostile},
+		{render(t, opt.TimelineHTML, []*testdelta.Timeline{{ID: red.ID, Env: hostile, Samples: []testdelta.Sample{sample}}}), hostile},
 	} {
 		b.open(c.page)
 		b.wantVisible(rowNames, c.name)

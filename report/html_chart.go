@@ -26,8 +26,8 @@ type rateChart struct {
 }
 
 // plot adds a chart of the latest runs, which are given oldest first.
-func (p *webPage) plot(env string, runs []testdelta.Earlier) {
-	runs = slices.DeleteFunc(runs, func(r testdelta.Earlier) bool { return r.Counts.Ran() == 0 })
+func (p *webPage) plot(env string, runs []testdelta.PastRun) {
+	runs = slices.DeleteFunc(runs, func(r testdelta.PastRun) bool { return r.Counts.Ran() == 0 })
 	if runs = runs[max(len(runs)-maxChartPoints, 0):]; len(runs) < 2 {
 		return
 	}
@@ -35,7 +35,7 @@ func (p *webPage) plot(env string, runs []testdelta.Earlier) {
 		p.MoreCharts++
 		return
 	}
-	worst := slices.MinFunc(runs, func(a, b testdelta.Earlier) int { return cmp.Compare(a.Counts.PassRate(), b.Counts.PassRate()) })
+	worst := slices.MinFunc(runs, func(a, b testdelta.PastRun) int { return cmp.Compare(a.Counts.PassRate(), b.Counts.PassRate()) })
 	first, last := runs[0], runs[len(runs)-1]
 	c := rateChart{
 		Env: env, Runs: len(runs), Floor: min(int(math.Floor(100*worst.Counts.PassRate())), 99),

@@ -12,7 +12,6 @@ import (
 	"github.com/testdelta/testdelta/diff"
 	"github.com/testdelta/testdelta/flaky"
 	"github.com/testdelta/testdelta/gate"
-	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/words"
 )
@@ -49,7 +48,7 @@ func (opt Options) FlakyHTML(w io.Writer, tallies []flaky.Tally) error {
 }
 
 // HistoryHTML is [Options.HistoryConsole] as a page like that of [Options.HTML].
-func (opt Options) HistoryHTML(w io.Writer, runs []history.Summary) error {
+func (opt Options) HistoryHTML(w io.Writer, runs []testdelta.Summary) error {
 	p := webPage{
 		Kind: "History", Mark: "≡", Noun: "run", Title: "The history has no runs",
 		Sections: []pageSection{{Name: "Runs", Hint: "Newest first", Mark: "≡", Open: true, Total: len(runs)}},
@@ -59,10 +58,10 @@ func (opt Options) HistoryHTML(w io.Writer, runs []history.Summary) error {
 		p.Title = words.Count(len(runs), "run")
 		p.Lead = join(": ", "The latest is run "+join(" in ", last.ID, last.Env), tally(byStatus(last.Counts)))
 	}
-	byEnv := map[string][]testdelta.Earlier{}
+	byEnv := map[string][]testdelta.PastRun{}
 	for _, r := range runs {
 		if !r.Branched && !r.Dirty {
-			byEnv[r.Env] = append(byEnv[r.Env], testdelta.Earlier{Info: r.Info, Counts: r.Counts})
+			byEnv[r.Env] = append(byEnv[r.Env], testdelta.PastRun{Info: r.Info, Counts: r.Counts})
 		}
 	}
 	for _, env := range slices.Sorted(maps.Keys(byEnv)) {
@@ -70,7 +69,7 @@ func (opt Options) HistoryHTML(w io.Writer, runs []history.Summary) error {
 	}
 	runs = slices.Clone(runs)
 	slices.Reverse(runs)
-	return p.write(w, rowsOf(runs, func(r history.Summary) pageRow {
+	return p.write(w, rowsOf(runs, func(r testdelta.Summary) pageRow {
 		row := pageRow{
 			Status: "passed", Env: r.Env, Name: "Run " + r.ID, Figure: passRate(r.Counts),
 			Suite:  join(" · ", recordedAt(&r.Info), r.Branch, words.Commit(r.Commit)),
@@ -89,7 +88,7 @@ func (opt Options) HistoryHTML(w io.Writer, runs []history.Summary) error {
 }
 
 // TimelineHTML is [Options.TimelineConsole] as a page like that of [Options.HTML].
-func (opt Options) TimelineHTML(w io.Writer, timelines []*history.Timeline) error {
+func (opt Options) TimelineHTML(w io.Writer, timelines []*testdelta.Timeline) error {
 	p := webPage{
 		Kind: "Test history", Mark: "≡", Noun: "test", Title: "History of " + words.Count(len(timelines), "test"),
 		Lead:     "Open a test to see its results, newest first.",
@@ -101,12 +100,12 @@ func (opt Options) TimelineHTML(w io.Writer, timelines []*history.Timeline) erro
 	return p.write(w, rowsOf(timelines, timelineRow))
 }
 
-func timelineRow(t *history.Timeline) pageRow {
+func timelineRow(t *testdelta.Timeline) pageRow {
 	// The latest sample stands as the present result.
 	latest := gate.Test{Env: t.Env, Reason: breakLine(t), Change: &diff.Change{Result: &testdelta.Result{ID: t.ID}}}
 	if len(t.Samples) > 0 {
 		s := t.Samples[0]
-		latest.Status, latest.Duration, latest.Record = s.Status, s.Duration, &testdelta.Record{Samples: t.Samples[1:]}
+		latest.Status, latest.Duration, latest.History = s.Status, took(&s), &testdelta.TestHistory{Samples: t.Samples[1:]}
 		for _, f := range s.Failures {
 			latest.Retries = append(latest.Retries, testdelta.Attempt{Status: f.Status})
 		}
@@ -116,7 +115,7 @@ func timelineRow(t *history.Timeline) pageRow {
 	for _, s := range t.Samples[:min(len(t.Samples), pageSamples)] {
 		row.Table = append(row.Table, []string{
 			s.Status.String(), pageLine(s.Run.ID), recordedAt(&s.Run.Info), pageLine(join(" ", s.Run.Branch, words.Commit(s.Run.Commit))),
-			roughly(s.Duration), pageLine(failtext.Headline(s.Message())),
+			roughly(took(&s)), pageLine(failtext.Headline(s.Message())),
 		})
 	}
 	if older := len(t.Samples) - pageSamples; older > 0 {

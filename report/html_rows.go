@@ -84,7 +84,7 @@ func (r *pageRow) times() []time.Duration {
 	}
 	if len(r.durations) == 0 {
 		for i := range r.samples {
-			add(r.samples[i].Duration)
+			add(took(&r.samples[i]))
 		}
 	}
 	slices.Reverse(times)

@@ -65,10 +65,25 @@ func (opt Options) JSON(w io.Writer, o *gate.Outcome) error {
 		e.close(']')
 	}
 
-	current, _ := runsOf(o)
-	notes := notesOf(current)
+	if o.ConfigFile != "" {
+		e.open("configEdit", '{')
+		e.string("file", o.ConfigFile)
+		e.texts("letThrough", configLines(o)[1:])
+		e.close('}')
+	}
+	if len(o.Unreached) > 0 {
+		e.open("unreached", '[')
+		for _, t := range sortedTests(o.Unreached) {
+			e.open("", '{')
+			e.name(t.ID, t.Env)
+			e.close('}')
+		}
+		e.close(']')
+	}
+
+	notes := outcomeNotes(o)
 	for _, c := range o.Comparisons {
-		if c.Past.Baseline == nil {
+		if c.Past.Baseline() == nil {
 			notes = append(notes, baselineLine(c, ""))
 		}
 	}
@@ -80,12 +95,12 @@ func (opt Options) JSON(w io.Writer, o *gate.Outcome) error {
 func (e *encoder) sides(o *gate.Outcome) {
 	current, baselines := runsOf(o)
 	e.side("current", current, "")
-	if i := slices.IndexFunc(o.Comparisons, func(c gate.Comparison) bool { return c.Past.Baseline != nil }); i >= 0 {
-		e.side("baseline", baselines, o.Comparisons[i].Past.Why)
+	if i := slices.IndexFunc(o.Comparisons, func(c gate.Comparison) bool { return c.Past.Baseline() != nil }); i >= 0 {
+		e.side("baseline", baselines, o.Comparisons[i].Past.Origin().Why)
 	}
 }
 
-func (e *encoder) side(key string, runs []*testdelta.Run, why string) {
+func (e *encoder) side(key string, runs []*testdelta.PastRun, why string) {
 	e.open(key, '{')
 	if len(runs) > 0 {
 		e.origin(&runs[0].Info)
@@ -143,6 +158,7 @@ func (e *encoder) test(t *gate.Test) {
 func (e *encoder) name(id testdelta.ID, env string) {
 	e.string("suite", id.Suite)
 	e.string("name", id.Name)
+	e.text("scope", id.Scope)
 	e.text("env", env)
 }
 
@@ -150,6 +166,9 @@ func (e *encoder) result(r *testdelta.Result) {
 	e.string("status", r.Status.String())
 	e.duration("durationMs", r.Duration)
 	e.text("message", r.Message)
+	if r.Fingerprint != nil {
+		e.text("kind", r.Fingerprint.Kind)
+	}
 	e.text("file", r.File)
 	e.count("line", r.Line)
 	e.count("retries", len(r.Retries))

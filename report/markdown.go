@@ -40,7 +40,7 @@ func (opt Options) markdown(o *gate.Outcome, room int) string {
 	if !o.Passed() {
 		verdict = "## ❌ " + prose(headline(o)) + "\n"
 	}
-	top := join("\n", verdict, mdParagraph(s.tally()), mdRates(current, baselines))
+	top := join("\n", verdict, mdParagraph(s.tally()), mdConfig(o), mdRates(current, baselines))
 
 	bases := mdLines("", o.Comparisons, func(c gate.Comparison) string { return prose(baselineLine(c, opt.BaselineName)) })
 	bases.heading = ""
@@ -57,7 +57,10 @@ func (opt Options) markdown(o *gate.Outcome, room int) string {
 		mdLines("Fixed", s.fixed, mdBrief("✓", nothing)),
 		mdLines("Slower", s.slower, mdBrief("", timingChange)),
 		mdLines("Removed", s.removed, mdBrief("", nothing)),
-		mdLines("Notes", notesOf(current), func(note string) string { return prose("Note: " + note) }),
+		mdLines("Newly skipped", s.skipped, mdBrief("", skipReason)),
+		mdLines("Passed only on a retry, for the first time", s.retried, mdBrief("", firstAttempt)),
+		mdLines("Not reached, because of a crash", s.unreached, mdBrief("", nothing)),
+		mdLines("Notes", outcomeNotes(o), func(note string) string { return prose("Note: " + note) }),
 	}
 	lists := append([]*mdList{bases, introduced, unproven, rules}, briefs...)
 
@@ -103,8 +106,19 @@ func mdParagraph(text string) string {
 	return text + "\n"
 }
 
+func mdConfig(o *gate.Outcome) (text string) {
+	for i, line := range configLines(o) {
+		if i == 0 {
+			text = "⚠️ " + prose(line) + "\n"
+		} else {
+			text += "- " + codeSpan(line) + "\n"
+		}
+	}
+	return text
+}
+
 // mdRates is a table of both runs, without the statuses that neither has.
-func mdRates(current, baselines []*testdelta.Run) string {
+func mdRates(current, baselines []*testdelta.PastRun) string {
 	before, now := countsOf(baselines), countsOf(current)
 	head, rule := "| | pass rate |", "|:--|--:|"
 	was, is := "| baseline | "+passRate(before)+" |", "| current | "+passRate(now)+" |"

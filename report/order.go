@@ -47,7 +47,7 @@ func compareResults(a, b *testdelta.Result) int {
 func compareNamesakes(a, b *testdelta.Result) int {
 	return cmp.Or(cmp.Compare(a.Status, b.Status), cmp.Compare(a.Message, b.Message),
 		cmp.Compare(a.Duration, b.Duration), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line),
-		cmp.Compare(len(a.Retries), len(b.Retries)), cmp.Compare(a.Trace, b.Trace), cmp.Compare(a.Key, b.Key))
+		cmp.Compare(len(a.Retries), len(b.Retries)), cmp.Compare(a.Trace, b.Trace), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Scope, b.Scope))
 }
 
 type group struct{ env, suite string }

@@ -68,6 +68,12 @@ func roughly(d time.Duration) string {
 	return d.Round(unit).String()
 }
 
+// took is a sample's duration, or zero if that is not known.
+func took(s *testdelta.Sample) time.Duration {
+	d, _ := s.Duration()
+	return d
+}
+
 func timingChange(t *gate.Test) string {
 	return fmt.Sprintf("%s → %s (%+.0f%%)", roughly(t.Usual), roughly(t.Duration), t.Percent())
 }
@@ -88,13 +94,13 @@ const stripLength = 30
 // strip draws a test's recent results, oldest first and the present one last:
 // · passed, ✗ red, ~ passed on a retry, and - skipped. It is empty without a history.
 func strip(t *gate.Test) string {
-	if t.Record == nil || len(t.Record.Samples) < 2 {
+	if t.History == nil || len(t.History.Samples) < 2 {
 		return ""
 	}
 	var now testdelta.Sample
 	now.Add(t.Result)
 	var b strings.Builder
-	for _, s := range slices.Backward(append([]testdelta.Sample{now}, t.Record.Samples[:min(len(t.Record.Samples), stripLength-1)]...)) {
+	for _, s := range slices.Backward(append([]testdelta.Sample{now}, t.History.Samples[:min(len(t.History.Samples), stripLength-1)]...)) {
 		switch {
 		case s.Status.Red():
 			b.WriteString("✗")

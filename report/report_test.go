@@ -18,7 +18,6 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
-	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/report"
 )
 
@@ -81,7 +80,7 @@ func TestGolden(t *testing.T) {
 	linux, windows := runOf("42", after.Results[:1]...), runOf("42", after.Results[:2]...)
 	linux.Env, windows.Env = "linux", "windows"
 	matrix := judge(t, against(linux, runOf("41", before.Results[:1]...)), against(windows))
-	runs := []history.Summary{
+	runs := []testdelta.Summary{
 		{Info: testdelta.Info{ID: "41", Branch: "main", Recorded: time.Unix(1_800_000_000, 0)}, Counts: before.Counts()},
 		{Info: testdelta.Info{ID: "42", Env: "linux", Recorded: time.Unix(1_800_003_600, 0)}, Problem: "shard 2 of 2 is missing"},
 	}

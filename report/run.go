@@ -22,7 +22,7 @@ func (opt Options) RunConsole(w io.Writer, environments ...*testdelta.Run) error
 		}
 		p.run(run)
 	}
-	p.notes(environments)
+	p.notes(notesOf(environments))
 	return p.flush()
 }
 
@@ -84,7 +84,7 @@ func (p printer) result(r *testdelta.Result) {
 func (opt Options) RunJSON(w io.Writer, environments ...*testdelta.Run) error {
 	e := opt.document(w)
 	e.int("schema", schema)
-	e.side("current", environments, "")
+	e.side("current", overviews(environments), "")
 	e.open("tests", '[')
 	for _, run := range sortedRuns(environments) {
 		for _, r := range sortedResults(run) {

@@ -13,7 +13,6 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/flaky"
 	"github.com/testdelta/testdelta/gate"
-	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/report"
 )
 
@@ -68,7 +67,7 @@ func TestDocumentsMatchTheSchema(t *testing.T) {
 	windows := runOf("42", after.Results[:2]...)
 	windows.Env, windows.Partial = "windows", true
 	o := judge(t, against(after, before), against(windows))
-	o.Stale = []gate.Stale{{Entry: gate.Entry{Test: "shop *", Owner: "payments"}, Why: "expired"}}
+	o.Stale = []gate.Stale{{Entry: gate.QuarantineEntry{Test: "shop *", Owner: "payments"}, Why: "expired"}}
 	o.Violations = append(o.Violations, gate.Violation{Rule: "maxFailures", Message: "too many", Warning: true})
 
 	samples := testdelta.PastOf(after, before).Of(after.Results[0].ID).Samples
@@ -78,8 +77,8 @@ func TestDocumentsMatchTheSchema(t *testing.T) {
 		"outcome":     render(t, opt.JSON, o),
 		"show":        render(t, func(w io.Writer, r *testdelta.Run) error { return opt.RunJSON(w, r, windows) }, after),
 		"record":      render(t, func(w io.Writer, r *testdelta.Run) error { return opt.RecordedJSON(w, r, true) }, after),
-		"historyList": render(t, opt.HistoryJSON, []history.Summary{{Info: after.Info, Counts: after.Counts(), Problem: "shard 2 of 2 is missing"}}),
-		"historyTest": render(t, opt.TimelineJSON, []*history.Timeline{{ID: tally.ID, Env: "linux", Samples: samples}}),
+		"historyList": render(t, opt.HistoryJSON, []testdelta.Summary{{Info: after.Info, Counts: after.Counts(), Problem: "shard 2 of 2 is missing"}}),
+		"historyTest": render(t, opt.TimelineJSON, []*testdelta.Timeline{{ID: tally.ID, Env: "linux", Samples: samples}}),
 		"flaky":       render(t, opt.FlakyJSON, []flaky.Tally{tally}),
 	} {
 		validate := strictSchema(t, kind)

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/words"
 )
@@ -16,9 +15,9 @@ import (
 const maxSamples = 20
 
 // TimelineConsole writes tests' results, and where each test last broke.
-func (opt Options) TimelineConsole(w io.Writer, timelines []*history.Timeline) error {
+func (opt Options) TimelineConsole(w io.Writer, timelines []*testdelta.Timeline) error {
 	p := opt.printer(w)
-	list(p, timelines, maxBrief, func(t *history.Timeline) {
+	list(p, timelines, maxBrief, func(t *testdelta.Timeline) {
 		p.line(p.clip(title(t.ID, t.Env)))
 		p.line("  " + breakLine(t))
 		samples := t.Samples
@@ -30,7 +29,7 @@ func (opt Options) TimelineConsole(w io.Writer, timelines []*history.Timeline) e
 		for _, s := range slices.Backward(samples) {
 			rows = append(rows, []string{
 				s.Run.ID, s.Run.Recorded.Format(time.DateTime), join(" ", s.Run.Branch, words.Commit(s.Run.Commit)),
-				s.Status.String(), roughly(s.Duration), p.clip(failtext.Headline(s.Message())),
+				s.Status.String(), roughly(took(&s)), p.clip(failtext.Headline(s.Message())),
 			})
 		}
 		p.table("  ", len(rows[0]), rows)
@@ -39,7 +38,7 @@ func (opt Options) TimelineConsole(w io.Writer, timelines []*history.Timeline) e
 	return p.flush()
 }
 
-func breakLine(t *history.Timeline) string {
+func breakLine(t *testdelta.Timeline) string {
 	switch good, bad := t.Break(); {
 	case bad == nil:
 		return "Never red on the base branch."
@@ -56,7 +55,7 @@ func breakLine(t *history.Timeline) string {
 }
 
 // TimelineJSON is [Options.TimelineConsole] as a JSON document.
-func (opt Options) TimelineJSON(w io.Writer, timelines []*history.Timeline) error {
+func (opt Options) TimelineJSON(w io.Writer, timelines []*testdelta.Timeline) error {
 	e := opt.document(w)
 	e.int("schema", schema)
 	e.open("tests", '[')
@@ -64,7 +63,7 @@ func (opt Options) TimelineJSON(w io.Writer, timelines []*history.Timeline) erro
 		e.open("", '{')
 		e.name(t.ID, t.Env)
 		good, bad := t.Break()
-		for i, run := range []*testdelta.Earlier{good, bad} {
+		for i, run := range []*testdelta.PastRun{good, bad} {
 			if run != nil {
 				e.open([]string{"lastPassed", "firstFailed"}[i], '{')
 				e.origin(&run.Info)
@@ -77,7 +76,7 @@ func (opt Options) TimelineJSON(w io.Writer, timelines []*history.Timeline) erro
 			e.origin(&s.Run.Info)
 			e.string("recorded", s.Run.Recorded.Format(time.RFC3339))
 			e.string("status", s.Status.String())
-			e.duration("durationMs", s.Duration)
+			e.duration("durationMs", took(&s))
 			e.text("message", s.Message())
 			e.close('}')
 		}

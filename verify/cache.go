@@ -15,7 +15,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/signature"
+	"github.com/testdelta/testdelta/internal/fingerprint"
 )
 
 // cacheLife bounds how long the base's results are trusted: tools and services
@@ -30,7 +30,7 @@ func (v *verifier) cacheFile(t *task, unit string) string {
 	if unit != "" {
 		argv = t.goTest.command([]string{unit})
 	}
-	key := fmt.Appendf(nil, "1 %s %q %q %q %q %q", v.baseCommit, t.dir, argv, t.Run, t.Setup, t.Report)
+	key := fmt.Appendf(nil, "2 %s %q %q %q %q %q", v.baseCommit, t.dir, argv, t.Run, t.Setup, t.Report)
 	if words := slices.Concat(argv, strings.Fields(t.Run)); len(words) > 0 && filepath.Base(words[0]) == words[0] {
 		if program, err := exec.LookPath(words[0]); err == nil {
 			if info, err := os.Stat(program); err == nil {
@@ -64,14 +64,14 @@ func (v *verifier) cached(t *task, unit string) (results []testdelta.Result, ok 
 		return nil, false
 	}
 	results, t.baseCode = k.Results, k.Code
-	was := map[testdelta.ID][]string{}
+	was := map[testdelta.ID][]uint64{}
 	for _, r := range results {
 		if isRed(r) && !r.Ownerless {
-			was[r.ID] = append(was[r.ID], signature.Of(r.Message))
+			was[r.ID] = append(was[r.ID], fingerprint.OfResult(&r).Cause())
 		}
 	}
 	for _, r := range t.results {
-		if isRed(r) && was[r.ID] != nil && !slices.Contains(was[r.ID], signature.Of(r.Message)) {
+		if isRed(r) && was[r.ID] != nil && !slices.Contains(was[r.ID], fingerprint.OfResult(&r).Cause()) {
 			return nil, false
 		}
 	}

@@ -8,10 +8,10 @@ import (
 
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/fingerprint"
 	"github.com/testdelta/testdelta/internal/lazy"
 	"github.com/testdelta/testdelta/internal/readtext"
 	"github.com/testdelta/testdelta/internal/secret"
-	"github.com/testdelta/testdelta/internal/signature"
 )
 
 // maxOutput is how much of a command's output is compared. Past it, nothing is inherited.
@@ -74,5 +74,5 @@ func newFindings(t *gate.Test) []string {
 	if t.Prior == nil || t.Prior.Message == "" {
 		return nil
 	}
-	return signature.NewLines(t.Message, t.Prior.Message)
+	return fingerprint.NewLines(t.Message, t.Prior.Message)
 }

@@ -21,15 +21,14 @@ func (v *verifier) judge(tasks []*task) (*gate.Outcome, error) {
 			if len(tasks) > 1 {
 				own.Env = t.Name
 			}
-			unanswered = append(unanswered, gate.Comparison{Run: own, Past: testdelta.Past{Why: t.unanswered}})
+			unanswered = append(unanswered, gate.Comparison{Run: own, Past: testdelta.NoPast(t.unanswered)})
 			continue
 		}
 		run.Results, base.Results = append(run.Results, withoutFallenTallies(t.results, t.atBase)...), append(base.Results, t.atBase...)
 	}
-	past := testdelta.Past{Why: "nothing failed that the base had to be asked about"}
+	past := testdelta.NoPast("nothing failed that the base had to be asked about")
 	if len(base.Results) > 0 || slices.ContainsFunc(run.Results, isRed) {
-		past = v.Names.Apply(testdelta.PastOf(base), run)
-		past.Why, past.Pair = v.why+"; only what failed was run there", false // one timing of each says nothing
+		past = v.Names.PastOf(base).From(testdelta.Origin{Why: v.why + "; only what failed was run there"})
 	}
 	if len(run.Results) > 0 {
 		unanswered = slices.Insert(unanswered, 0, gate.Comparison{Run: run, Past: past})
@@ -44,7 +43,8 @@ func (v *verifier) judge(tasks []*task) (*gate.Outcome, error) {
 		return nil, err
 	}
 	for _, t := range o.Tests {
-		if t.Record == nil && !t.Status.Red() {
+		t.Timing, t.Usual = "", 0 // one timing of each says nothing
+		if t.History == nil && !t.Status.Red() {
 			t.Transition = "" // it is not known to be new
 		}
 	}

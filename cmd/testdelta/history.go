@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/internal/words"
 	"github.com/testdelta/testdelta/report"
@@ -35,7 +36,7 @@ func onHistory(cmd *cobra.Command, run func(h *history.History, args []string) e
 }
 
 func historyListCommand() *cobra.Command {
-	var out output[[]history.Summary]
+	var out output[[]testdelta.Summary]
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the recorded runs, oldest first",
@@ -45,21 +46,21 @@ func historyListCommand() *cobra.Command {
 	}
 	env := cmd.Flags().String("env", "", "list only the runs of the environment with this `name`")
 	out.register(cmd,
-		format[[]history.Summary]{"console", report.Options.HistoryConsole},
-		format[[]history.Summary]{"json", report.Options.HistoryJSON},
-		format[[]history.Summary]{"html", report.Options.HistoryHTML},
+		format[[]testdelta.Summary]{"console", report.Options.HistoryConsole},
+		format[[]testdelta.Summary]{"json", report.Options.HistoryJSON},
+		format[[]testdelta.Summary]{"html", report.Options.HistoryHTML},
 	)
 	return onHistory(cmd, func(h *history.History, _ []string) error {
 		runs, err := h.Runs(cmd.Context())
 		if err != nil {
 			return err
 		}
-		return out.write(cmd, slices.DeleteFunc(runs, func(r history.Summary) bool { return *env != "" && r.Env != *env }))
+		return out.write(cmd, slices.DeleteFunc(runs, func(r testdelta.Summary) bool { return *env != "" && r.Env != *env }))
 	})
 }
 
 func historyTestCommand() *cobra.Command {
-	var out output[[]*history.Timeline]
+	var out output[[]*testdelta.Timeline]
 	cmd := &cobra.Command{
 		Use:   "test NAME",
 		Short: "Show one test's results, and the commits between which it broke",
@@ -71,16 +72,16 @@ test's name, or its suite, a space and its name; * stands for any characters.`,
 	}
 	env := cmd.Flags().String("env", "", "show only the environment with this `name`")
 	out.register(cmd,
-		format[[]*history.Timeline]{"console", report.Options.TimelineConsole},
-		format[[]*history.Timeline]{"json", report.Options.TimelineJSON},
-		format[[]*history.Timeline]{"html", report.Options.TimelineHTML},
+		format[[]*testdelta.Timeline]{"console", report.Options.TimelineConsole},
+		format[[]*testdelta.Timeline]{"json", report.Options.TimelineJSON},
+		format[[]*testdelta.Timeline]{"html", report.Options.TimelineHTML},
 	)
 	return onHistory(cmd, func(h *history.History, args []string) error {
 		lines, err := h.Timelines(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}
-		if lines = slices.DeleteFunc(lines, func(t *history.Timeline) bool { return *env != "" && t.Env != *env }); len(lines) == 0 {
+		if lines = slices.DeleteFunc(lines, func(t *testdelta.Timeline) bool { return *env != "" && t.Env != *env }); len(lines) == 0 {
 			return errors.New("the test has no result in the environment " + *env)
 		}
 		return out.write(cmd, lines)

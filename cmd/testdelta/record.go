@@ -38,7 +38,7 @@ func recordCommand() *cobra.Command {
 	)
 	return j.runs(cmd, func(ctx context.Context, reports []string) error {
 		j.Outputs = out.files()
-		run, added, err := j.Keep(ctx, reports...)
+		run, added, err := j.Save(ctx, reports...)
 		if err != nil {
 			return err
 		}

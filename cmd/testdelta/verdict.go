@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/report"
 )
@@ -33,7 +34,7 @@ func (out *verdictOutput) conclude(cmd *cobra.Command, o *gate.Outcome, cannotJu
 		out.targets = slices.DeleteFunc(out.targets, func(t target[*gate.Outcome]) bool { return t.file == "" })
 	}
 	for _, c := range o.Comparisons {
-		if err := out.spares(slices.Concat(c.Run.Sources, cmp.Or(c.Past.Baseline, c.Run).Sources)); err != nil {
+		if err := out.spares(slices.Concat(c.Run.Sources, cmp.Or(c.Past.Baseline(), &testdelta.PastRun{}).Sources)); err != nil {
 			return err
 		}
 	}

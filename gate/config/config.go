@@ -8,8 +8,8 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
-	"github.com/testdelta/testdelta/history"
 )
 
 // DefaultFile is where the configuration is looked for.
@@ -18,18 +18,12 @@ const DefaultFile = "testdelta.yaml"
 // Config is a configuration file's content. The zero value is the defaults.
 type Config struct {
 	Gate  gate.Gate
-	Names history.Names
+	Names testdelta.Names
 	// Checks are for package verify.
 	Checks []Check
 
-	wholeStreaks bool
-}
-
-// History returns the history in a store, set up as the configuration needs it.
-func (c Config) History(store history.Store) *history.History {
-	h := history.New(store)
-	h.Names, h.WholeStreaks = c.Names, c.wholeStreaks
-	return h
+	// File and Text are the file that [Load] looked for, and what it held.
+	File, Text string
 }
 
 // Load reads a configuration file. The empty path means [DefaultFile], if there is one.
@@ -40,7 +34,7 @@ func Load(path string) (Config, error) {
 	}
 	data, err := os.ReadFile(path)
 	if optional && errors.Is(err, fs.ErrNotExist) {
-		return Config{}, nil
+		return Config{File: path}, nil
 	} else if err != nil {
 		return Config{}, fmt.Errorf("configuration: %w", err)
 	}
@@ -48,6 +42,7 @@ func Load(path string) (Config, error) {
 	if err != nil {
 		return Config{}, fmt.Errorf("%s: %w", path, err)
 	}
+	c.File, c.Text = path, string(data)
 	return c, nil
 }
 

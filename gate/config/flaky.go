@@ -2,9 +2,6 @@ package config
 
 import "github.com/testdelta/testdelta/flaky"
 
-// maxWindow is about as much of a test's record as a history supplies.
-const maxWindow = 200
-
 func detectorInto(detector *flaky.Detector) reader {
 	return func(v value) error {
 		name, window := "evidence", 0
@@ -12,8 +9,8 @@ func detectorInto(detector *flaky.Detector) reader {
 		if err := v.fields(known); err != nil {
 			return err
 		}
-		if window > 0 && name != "tesults" || window > maxWindow {
-			return v.errorf("window is for the detector tesults, and at most %d", maxWindow)
+		if window > 0 && name != "tesults" {
+			return v.errorf("window is for the detector tesults")
 		}
 		*detector = map[string]flaky.Detector{
 			"evidence": flaky.Evidence{}, "tesults": flaky.Flips{Window: window}, "allure": flaky.Allure{}, "none": flaky.None{},

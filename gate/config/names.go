@@ -4,10 +4,9 @@ import (
 	"regexp"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/history"
 )
 
-func namesInto(names *history.Names) reader {
+func namesInto(names *testdelta.Names) reader {
 	mask := func(v value) error {
 		var expr string
 		if err := text(&expr)(v); err != nil {
@@ -24,7 +23,7 @@ func namesInto(names *history.Names) reader {
 		return nil
 	}
 	rename := func(v value) error {
-		var r history.Rename
+		var r testdelta.Rename
 		err := v.fields(fields{"from": idInto(&r.From), "to": idInto(&r.To)}, "from", "to")
 		names.Renames = append(names.Renames, r)
 		return err

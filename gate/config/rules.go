@@ -3,7 +3,6 @@ package config
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/testdelta/testdelta/gate"
 )
@@ -34,17 +33,15 @@ func (s *ruleSet) read(v value) error {
 		"maxSlowdown":    rule(s, percent, gate.MaxSlowdown),
 		"maxFlakyShare":  rule(s, share, gate.MaxFlakyShare),
 		"maxBaselineAge": rule(s, duration, gate.MaxBaselineAge),
-		"maxFailureAge": rule(s, duration, func(age time.Duration) gate.Rule {
-			s.wholeStreaks = true
-			return gate.MaxFailureAge(age)
-		}),
+		"maxFailureAge":  rule(s, duration, gate.MaxFailureAge),
 
 		"warn": s.nested(func(rules ...gate.Rule) gate.Rule { return gate.Warn(gate.All(rules...)) }),
 		"any":  each(s.nested(gate.Any)),
 		"all":  each(s.nested(gate.All)),
 		"only": each(s.only),
 	}
-	for _, r := range append(gate.Defaults(), gate.NoRegressed(), gate.NoMalfunctioned(), gate.NoChanged(), gate.BaselineRequired()) {
+	for _, r := range append(gate.Defaults(), gate.NoRegressed(), gate.NoMalfunctioned(), gate.NoChanged(), gate.BaselineRequired(),
+		gate.NoSkipped(), gate.NoRemoved(), gate.NoNewRetries(), gate.NoUnreached(), gate.NoConfigEdits()) {
 		known[r.Name] = s.toggle(r)
 	}
 	known["maxVanished"] = s.vanished(known["maxVanished"])

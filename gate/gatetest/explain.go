@@ -25,7 +25,11 @@ func blockingDiff(o *gate.Outcome) string {
 		shown[t.Identity()] = true
 	}
 	c := o.Comparisons[0]
-	return diffOf(c.Past.Baseline, c.Run, func(id testdelta.ID) bool { return shown[id.Identity()] })
+	var baseline testdelta.Run
+	if b := c.Past.Baseline(); b != nil {
+		baseline.Results = b.Results // all of them, as the past was given whole
+	}
+	return diffOf(&baseline, c.Run, func(id testdelta.ID) bool { return shown[id.Identity()] })
 }
 
 // diffOf compares the chosen tests of two runs, and names those that are alike in both.

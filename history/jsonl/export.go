@@ -15,7 +15,7 @@ import (
 )
 
 // schema is the version of the lines that [Export] writes, and the newest that [Import] reads.
-const schema = 1
+const schema = 2
 
 // MaxLine is the limit on a line, in bytes. It has room for some 300,000 of
 // Allure's results, and for over a million exported ones.

@@ -10,30 +10,37 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/fingerprint"
 )
 
 // part is a line of an export.
 type part struct {
-	Schema    int               `json:"schema"`
-	ID        string            `json:"id"`
-	Env       string            `json:"env,omitempty"`
-	Attempt   int               `json:"attempt"`
-	Shard     shard             `json:"shard,omitzero"`
-	Commit    string            `json:"commit,omitempty"`
-	Parents   []string          `json:"parents,omitempty"`
-	Committed time.Time         `json:"committed,omitzero"`
-	Branch    string            `json:"branch,omitempty"`
-	Base      string            `json:"base,omitempty"`
-	Fork      string            `json:"fork,omitempty"`
-	Branched  bool              `json:"branched,omitzero"`
-	Request   string            `json:"request,omitempty"`
-	Dirty     bool              `json:"dirty,omitzero"`
-	Partial   bool              `json:"partial,omitzero"`
-	Imported  bool              `json:"imported,omitzero"`
-	Recorded  time.Time         `json:"recorded"`
-	Digest    uint64            `json:"digest,omitzero,string"` // JavaScript would round a number
-	Metrics   map[string]metric `json:"metrics,omitempty"`
-	Results   []result          `json:"results"`
+	Schema     int               `json:"schema"`
+	ID         string            `json:"id"`
+	Env        string            `json:"env,omitempty"`
+	Attempt    int               `json:"attempt"`
+	Shard      shard             `json:"shard,omitzero"`
+	Commit     string            `json:"commit,omitempty"`
+	Parents    []string          `json:"parents,omitempty"`
+	Committed  time.Time         `json:"committed,omitzero"`
+	Branch     string            `json:"branch,omitempty"`
+	Base       string            `json:"base,omitempty"`
+	Fork       string            `json:"fork,omitempty"`
+	Branched   bool              `json:"branched,omitzero"`
+	Request    string            `json:"request,omitempty"`
+	Dirty      bool              `json:"dirty,omitzero"`
+	Partial    bool              `json:"partial,omitzero"`
+	Imported   bool              `json:"imported,omitzero"`
+	Recorded   time.Time         `json:"recorded"`
+	Digest     uint64            `json:"digest,omitzero,string"` // JavaScript would round a number
+	Metrics    map[string]metric `json:"metrics,omitempty"`
+	ExitCode   int               `json:"exitCode,omitzero"`
+	OwnCommits []uint32          `json:"ownCommits,omitempty"`
+	Project    string            `json:"project,omitempty"`
+	Repository []uint64          `json:"repository,omitempty,string"`
+	RedReports []uint64          `json:"redReports,omitempty,string"`
+	Config     string            `json:"config,omitempty"`
+	Results    []result          `json:"results"`
 }
 
 type shard struct {
@@ -42,26 +49,30 @@ type shard struct {
 }
 
 type result struct {
-	Suite     string           `json:"suite,omitempty"`
-	Name      string           `json:"name"`
-	Key       string           `json:"key,omitempty"`
-	Status    testdelta.Status `json:"status"`
-	Duration  int64            `json:"durationNs,omitzero"`
-	Ownerless bool             `json:"ownerless,omitzero"`
-	Cached    bool             `json:"cached,omitzero"`
-	Muted     bool             `json:"muted,omitzero"`
-	Flaky     bool             `json:"flaky,omitzero"`
-	Message   string           `json:"message,omitempty"`
-	File      string           `json:"file,omitempty"`
-	Line      int32            `json:"line,omitzero"` // a history has room for no more
-	Retries   []attempt        `json:"retries,omitempty"`
-	Labels    []label          `json:"labels,omitempty"`
+	Suite       string           `json:"suite,omitempty"`
+	Name        string           `json:"name"`
+	Key         string           `json:"key,omitempty"`
+	Scope       string           `json:"scope,omitempty"`
+	Status      testdelta.Status `json:"status"`
+	Duration    int64            `json:"durationNs,omitzero"`
+	Ownerless   bool             `json:"ownerless,omitzero"`
+	Cached      bool             `json:"cached,omitzero"`
+	Muted       bool             `json:"muted,omitzero"`
+	Flaky       bool             `json:"flaky,omitzero"`
+	Message     string           `json:"message,omitempty"`
+	File        string           `json:"file,omitempty"`
+	Line        int32            `json:"line,omitzero"` // a history has room for no more
+	Fingerprint *printed         `json:"fingerprint,omitzero"`
+	Judgement   *judgement       `json:"judgement,omitzero"`
+	Retries     []attempt        `json:"retries,omitempty"`
+	Labels      []label          `json:"labels,omitempty"`
 }
 
 type attempt struct {
-	Status   testdelta.Status `json:"status"`
-	Duration int64            `json:"durationNs,omitzero"`
-	Message  string           `json:"message,omitempty"`
+	Status      testdelta.Status `json:"status"`
+	Duration    int64            `json:"durationNs,omitzero"`
+	Message     string           `json:"message,omitempty"`
+	Fingerprint *printed         `json:"fingerprint,omitzero"`
 }
 
 type label struct {
@@ -96,7 +107,8 @@ func partOf(run *testdelta.Run) *part {
 		Commit: run.Commit, Parents: run.Parents, Committed: run.Committed,
 		Branch: run.Branch, Base: run.Base, Fork: run.Fork, Branched: run.Branched, Request: run.Request,
 		Dirty: run.Dirty, Partial: run.Partial, Imported: run.Imported, Recorded: run.Recorded, Digest: run.Digest,
-		Metrics: convert[metric](run.Metrics), Results: each(run.Results, resultOf),
+		ExitCode: run.ExitCode, OwnCommits: run.OwnCommits, Project: run.Project, Repository: run.Repository, RedReports: run.RedReports,
+		Config: run.Config, Metrics: convert[metric](run.Metrics), Results: each(run.Results, resultOf),
 	}
 }
 
@@ -113,28 +125,35 @@ func parseExported(line []byte) ([]*testdelta.Run, error) {
 		Commit: p.Commit, Parents: p.Parents, Committed: p.Committed,
 		Branch: p.Branch, Base: p.Base, Fork: p.Fork, Branched: p.Branched, Request: p.Request,
 		Dirty: p.Dirty, Partial: p.Partial, Imported: p.Imported, Recorded: p.Recorded, Digest: p.Digest,
+		ExitCode: p.ExitCode, OwnCommits: p.OwnCommits, Project: p.Project, Repository: p.Repository, RedReports: p.RedReports,
 		Metrics: convert[float64](p.Metrics),
 	}
-	return []*testdelta.Run{{Info: info, Results: each(p.Results, result.model)}}, nil
+	run := &testdelta.Run{Info: info, Config: p.Config, Results: each(p.Results, result.model)}
+	for i := 0; p.Schema == 1 && i < len(run.Results); i++ {
+		fingerprint.MarkBrief(&run.Results[i])
+	}
+	return []*testdelta.Run{run}, nil
 }
 
 func resultOf(r testdelta.Result) result {
 	return result{
-		Suite: r.Suite, Name: r.Name, Key: r.Key, Status: r.Status, Duration: int64(r.Duration),
+		Suite: r.Suite, Name: r.Name, Key: r.Key, Scope: r.Scope, Status: r.Status, Duration: int64(r.Duration),
 		Ownerless: r.Ownerless, Cached: r.Cached, Muted: r.Muted, Flaky: r.Flaky,
-		Message: r.Message, File: r.File, Line: int32(r.Line),
-		Retries: each(r.Retries, func(a testdelta.Attempt) attempt { return attempt{a.Status, int64(a.Duration), a.Message} }),
-		Labels:  each(r.Labels, func(l testdelta.Label) label { return label(l) }),
+		Message: r.Message, File: r.File, Line: int32(r.Line), Fingerprint: printOf(r.Fingerprint), Judgement: judgementOf(r.Judgement),
+		Retries: each(r.Retries, func(a testdelta.Attempt) attempt {
+			return attempt{a.Status, int64(a.Duration), a.Message, printOf(a.Fingerprint)}
+		}),
+		Labels: each(r.Labels, func(l testdelta.Label) label { return label(l) }),
 	}
 }
 
 func (r result) model() testdelta.Result {
 	return testdelta.Result{
-		ID: testdelta.ID{Suite: r.Suite, Name: r.Name, Key: r.Key}, Status: r.Status, Duration: time.Duration(r.Duration),
+		ID: testdelta.ID{Suite: r.Suite, Name: r.Name, Key: r.Key, Scope: r.Scope}, Status: r.Status, Duration: time.Duration(r.Duration),
 		Ownerless: r.Ownerless, Cached: r.Cached, Muted: r.Muted, Flaky: r.Flaky,
-		Message: r.Message, File: r.File, Line: int(r.Line),
+		Message: r.Message, File: r.File, Line: int(r.Line), Fingerprint: r.Fingerprint.model(), Judgement: r.Judgement.model(),
 		Retries: each(r.Retries, func(a attempt) testdelta.Attempt {
-			return testdelta.Attempt{Status: a.Status, Duration: time.Duration(a.Duration), Message: a.Message}
+			return testdelta.Attempt{Status: a.Status, Duration: time.Duration(a.Duration), Message: a.Message, Fingerprint: a.Fingerprint.model()}
 		}),
 		Labels: each(r.Labels, func(l label) testdelta.Label { return testdelta.Label(l) }),
 	}

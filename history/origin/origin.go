@@ -28,7 +28,7 @@ type Detector struct {
 // Fill is [Detector.Fill] with the zero Detector.
 func Fill(ctx context.Context, run *testdelta.Run) error { return Detector{}.Fill(ctx, run) }
 
-// Fill completes a run's Info and Ancestry. What the run already says wins over
+// Fill completes a run's Info, Ancestry and Changed, and calls HashLines. What the run already says wins over
 // what is detected, and a Commit that it names declares the work tree clean.
 func (d Detector) Fill(ctx context.Context, run *testdelta.Run) error {
 	if d.Getenv == nil {
@@ -64,6 +64,9 @@ func (d Detector) Fill(ctx context.Context, run *testdelta.Run) error {
 	run.Branched = run.Branched || run.Request != "" || placed && !onBase
 	tree.locate(ctx, run, bases)
 	job.bridge(run)
+	tree.listOwnCommits(ctx, &run.Info)
+	d.ListChanged(ctx, run, run.Fork)
+	d.HashLines(ctx, run)
 	return cmp.Or(editsErr, ctx.Err())
 }
 
@@ -72,6 +75,7 @@ func (d Detector) Trace(ctx context.Context, run *testdelta.Run) error {
 	if run.Commit != "" {
 		tree, _ := openCheckout(ctx, d.Dir) // without git, the parents that parts name will do
 		tree.locate(ctx, run, tree.refsOf(ctx, run.Base))
+		d.ListChanged(ctx, run, run.Fork)
 	}
 	return ctx.Err()
 }

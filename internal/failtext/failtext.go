@@ -68,3 +68,9 @@ func Mute(message string) bool {
 
 // Package is the name of a Go package's failure that none of its tests owns.
 const Package = "(package)"
+
+// ExitStatus is the name of the result that stands for an exit status that no red test explains.
+const ExitStatus = "(exit status)"
+
+// DataRace is the kind of a failure that Go's race detector reports.
+const DataRace = "data race"

@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
 )
 
 // The kinds of Go's failures. A plain t.Error has none.
 const (
-	kindRace    = "data race"
+	kindRace    = failtext.DataRace
 	kindTimeout = "timeout"
 	kindPanic   = "panic"
 	kindFatal   = "fatal error"

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/failtext"
 )
 
 // Mark is a slot's byte: a status in its low three bits, and flags.
@@ -50,32 +49,6 @@ func storable(s testdelta.Status) testdelta.Status {
 		return testdelta.Unknown
 	}
 	return s
-}
-
-// appendDetail writes what is kept of a result that is red or was retried.
-func appendDetail(b []byte, r *testdelta.Result) []byte {
-	message := ""
-	switch {
-	case r.Status.Red() && r.Ownerless:
-		message = failtext.Clip(r.Message, failtext.MaxOwnerless)
-	case r.Status.Red():
-		message = failtext.Excerpt(r.Message)
-	}
-	b = appendInt(appendText(appendText(b, message), r.File), min(r.Line, 1<<31-1))
-	b = appendInt(b, len(r.Retries))
-	for _, a := range r.Retries {
-		b = appendText(appendDuration(appendInt(b, int(storable(a.Status))), a.Duration), failtext.Excerpt(a.Message))
-	}
-	return b
-}
-
-func readDetail(detail string, r *testdelta.Result) {
-	c := cursor[string]{rest: detail}
-	r.Message, r.File, r.Line = c.text(), c.text(), c.int()
-	for range c.count() {
-		status := storable(testdelta.Status(c.int()))
-		r.Retries = append(r.Retries, testdelta.Attempt{Status: status, Duration: durationOf(c.uint()), Message: c.text()})
-	}
 }
 
 // A duration is stored as a count of one of these units, which its low two bits pick.

@@ -1,6 +1,7 @@
 package part
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -18,6 +19,8 @@ type Part struct {
 	details   []string
 	extras    section
 	durations section
+	config    section
+	version   int
 }
 
 // Decode reads a part. The part refers to data, which must not change.
@@ -28,11 +31,11 @@ func Decode(data []byte) (*Part, error) {
 	}
 	c := cursor[[]byte]{rest: body}
 	header, extras, marks, details, durations := c.text(), c.text(), c.text(), c.text(), c.text()
-	if err := c.end(); err != nil {
-		return nil, err
+	p := &Part{extras: extras, durations: durations, config: section{0}, version: versionOf(data)}
+	if p.version > 1 {
+		p.config = c.text()
 	}
-	p := &Part{extras: extras, durations: durations}
-	if err := p.decode(string(header)); err != nil {
+	if err := cmp.Or(c.end(), p.decode(string(header), p.version)); err != nil {
 		return nil, err
 	}
 	if p.Marks, err = section(marks).unpack(nil); err != nil {
@@ -64,9 +67,12 @@ func (p *Part) indexDetails(s section) error {
 	return c.end()
 }
 
+// Version returns the format that the part was written in.
+func (p *Part) Version() int { return p.version }
+
 // Extras returns the entries of the slots after the roster's.
 func (p *Part) Extras() ([]Entry, error) {
-	entries, err := unpackEntries(p.extras)
+	entries, err := unpackEntries(p.extras, p.version)
 	if err == nil && p.Shared+len(entries) != len(p.Marks) {
 		return nil, errDamaged
 	}
@@ -94,8 +100,23 @@ func (p *Part) Durations(buf []time.Duration) ([]time.Duration, error) {
 	return buf, c.end()
 }
 
-// Troubled returns the slots that are red or were retried, in order.
-func (p *Part) Troubled() []int32 { return p.detailed }
+// Duration returns the sum of the results' durations.
+func (p *Part) Duration() (total time.Duration, err error) {
+	if p.version > 1 {
+		return p.duration, nil
+	}
+	durations, err := p.Durations(nil)
+	for _, d := range durations {
+		total += d
+	}
+	return total, err
+}
+
+// Config returns the text of the configuration that the run was recorded under.
+func (p *Part) Config() (string, error) { return p.config.text() }
+
+// Failed returns the slots that are red or were retried, in order.
+func (p *Part) Failed() []int32 { return p.detailed }
 
 // Outcome fills in r from a slot that is not Absent: all but its entry and duration.
 func (p *Part) Outcome(slot int, r *testdelta.Result) {
@@ -104,7 +125,7 @@ func (p *Part) Outcome(slot int, r *testdelta.Result) {
 	r.Muted, r.Flaky = m&markMuted != 0, m&markFlaky != 0
 	if m&markDetail != 0 {
 		i, _ := slices.BinarySearch(p.detailed, int32(slot))
-		readDetail(p.details[i], r)
+		readDetail(p.details[i], p.version, r)
 	}
 }
 

@@ -71,7 +71,7 @@ func FuzzDecode(f *testing.F) {
 			if r.Status > testdelta.Broken {
 				t.Errorf("slot %d has status %d", slot, r.Status)
 			}
-			if _, troubled := slices.BinarySearch(p.Troubled(), int32(slot)); len(r.Retries) > 0 && !troubled {
+			if _, troubled := slices.BinarySearch(p.FailedTests(), int32(slot)); len(r.Retries) > 0 && !troubled {
 				t.Errorf("slot %d was retried, but is not troubled", slot)
 			}
 		}

@@ -25,7 +25,7 @@ type Encoded struct {
 
 // Encode turns a run into a part, which shares the given roster if that fits it.
 func Encode(run *testdelta.Run, roster *Roster) *Encoded {
-	e := &Encoded{Header: Header{Info: run.Info, Counts: run.Counts()}}
+	e := &Encoded{Header: Header{Info: run.Info, Counts: run.Counts(), duration: run.Duration()}}
 	slots, extras := e.arrange(run.Results, roster)
 	marks := make([]byte, len(slots))
 	var details, durations, record []byte
@@ -35,7 +35,7 @@ func Encode(run *testdelta.Run, roster *Roster) *Encoded {
 			continue
 		}
 		if marks[i]&markDetail != 0 {
-			record = appendDetail(record[:0], r)
+			record = appendFingerprints(appendDetail(record[:0], r), r)
 			details = appendText(details, record)
 		}
 		durations = appendDuration(durations, r.Duration)
@@ -44,7 +44,7 @@ func Encode(run *testdelta.Run, roster *Roster) *Encoded {
 	names := packEntries(extras)
 	e.Names = xxhash.Sum64String(e.Roster) + xxhash.Sum64(names)
 	b := appendText(append([]byte(partMagic), Version), e.encode())
-	for _, s := range []section{names, pack(marks), pack(details), pack(durations)} {
+	for _, s := range []section{names, pack(marks), pack(details), pack(durations), pack([]byte(run.Config))} {
 		b = appendText(b, s)
 	}
 	e.Data = seal(b)
@@ -53,20 +53,20 @@ func Encode(run *testdelta.Run, roster *Roster) *Encoded {
 
 // arrange returns each slot's result, and the entries of the slots that no roster names.
 func (e *Encoded) arrange(results []testdelta.Result, roster *Roster) (slots []*testdelta.Result, extras []Entry) {
-	block := make([]seat, len(results))
-	seats := make([]*seat, len(results))
+	block := make([]row, len(results))
+	rows := make([]*row, len(results))
 	for i := range results {
-		block[i] = seat{entryOf(&results[i]), &results[i]}
-		seats[i] = &block[i]
+		block[i] = row{entryOf(&results[i]), &results[i]}
+		rows[i] = &block[i]
 	}
-	if n := len(seats); n > fewExtras && roster != nil && len(roster.Entries) <= 2*n {
-		if placed, others := roster.place(seats); len(others) <= max(fewExtras, int(extrasShare*float64(n))) {
+	if n := len(rows); n > fewExtras && roster != nil && versionOf(roster.Data) == Version && len(roster.Entries) <= 2*n {
+		if placed, others := roster.place(rows); len(others) <= max(fewExtras, int(extrasShare*float64(n))) {
 			e.Roster, e.Shared = roster.Hash, len(placed)
-			slots, seats = placed, others
+			slots, rows = placed, others
 		}
 	}
-	extras = sortSeats(seats)
-	for _, s := range seats {
+	extras = sortRows(rows)
+	for _, s := range rows {
 		slots = append(slots, s.result)
 	}
 	if e.Roster == "" && len(extras) > fewExtras {
@@ -76,7 +76,8 @@ func (e *Encoded) arrange(results []testdelta.Result, roster *Roster) (slots []*
 	return slots, extras
 }
 
-// Content returns the [Header.Content] that a run is stored with.
+// Content returns the [Header.Content] that a run is stored with. It covers only what
+// format 1 kept, so that a run has one content in every format.
 func Content(run *testdelta.Run) uint64 {
 	b := appendMetrics(appendText(nil, run.Commit), run.Metrics)
 	sum := xxhash.Sum64(b)

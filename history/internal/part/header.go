@@ -19,6 +19,8 @@ type Header struct {
 	// Roster is the hash of the roster that names the first Shared slots, if any.
 	Roster string
 	Shared int
+
+	duration time.Duration // of all results; format 1 lacks it
 }
 
 // The header's flags.
@@ -61,7 +63,10 @@ func (h *Header) encode() []byte {
 	for _, parent := range h.Parents {
 		b = appendText(b, parent)
 	}
-	return appendMetrics(b, h.Metrics)
+	b = appendText(appendMetrics(b, h.Metrics), h.Project)
+	b = binary.AppendUvarint(b, uint64(uint32(h.ExitCode)))
+	b = appendDuration(b, h.duration)
+	return appendNumbers(appendNumbers(appendNumbers(b, h.Repository), h.OwnCommits), h.RedReports)
 }
 
 func appendMetrics(b []byte, metrics map[string]float64) []byte {
@@ -72,7 +77,7 @@ func appendMetrics(b []byte, metrics map[string]float64) []byte {
 	return b
 }
 
-func (h *Header) decode(text string) error {
+func (h *Header) decode(text string, version int) error {
 	c := cursor[string]{rest: text}
 	for _, s := range h.texts() {
 		*s = c.text()
@@ -94,6 +99,10 @@ func (h *Header) decode(text string) error {
 		}
 		key := c.text()
 		h.Metrics[key] = math.Float64frombits(c.uint())
+	}
+	if version > 1 {
+		h.Project, h.ExitCode, h.duration = c.text(), int(int32(c.uint())), durationOf(c.uint())
+		h.Repository, h.OwnCommits, h.RedReports = readNumbers[uint64](&c), readNumbers[uint32](&c), readNumbers[uint64](&c)
 	}
 	return c.end()
 }

@@ -48,13 +48,14 @@ func (e *Entry) compare(f *Entry) int {
 	if c := cmp.Compare(e.Name, f.Name); c != 0 {
 		return c
 	}
-	return cmp.Or(cmp.Compare(e.Key, f.Key), cmp.Compare(e.labels, f.labels))
+	return cmp.Or(cmp.Compare(e.Key, f.Key), cmp.Compare(e.Scope, f.Scope), cmp.Compare(e.labels, f.labels))
 }
 
-// An entry has its suite and its labels only where they differ from the last entry's.
+// An entry has its suite, labels and scope only where they differ from the last entry's.
 const (
 	newSuite = 1 << iota
 	newLabels
+	newScope
 )
 
 func packEntries(entries []Entry) section {
@@ -68,6 +69,9 @@ func packEntries(entries []Entry) section {
 		if e.labels != last.labels {
 			changes |= newLabels
 		}
+		if e.Scope != last.Scope {
+			changes |= newScope
+		}
 		b = appendText(appendText(appendInt(b, changes), e.Name), e.Key)
 		if changes&newSuite != 0 {
 			b = appendText(b, e.Suite)
@@ -75,12 +79,15 @@ func packEntries(entries []Entry) section {
 		if changes&newLabels != 0 {
 			b = appendText(b, e.labels)
 		}
+		if changes&newScope != 0 {
+			b = appendText(b, e.Scope)
+		}
 		last = e
 	}
 	return pack(b)
 }
 
-func unpackEntries(s section) ([]Entry, error) {
+func unpackEntries(s section, version int) ([]Entry, error) {
 	text, err := s.text()
 	if err != nil {
 		return nil, err
@@ -101,7 +108,12 @@ func unpackEntries(s section) ([]Entry, error) {
 		if changes&newLabels != 0 {
 			e.labels = c.text()
 		}
-		entries[i] = e
+		if changes&newScope != 0 {
+			e.Scope = c.text()
+		}
+		if entries[i] = e; version == 1 {
+			entries[i].ID = secrets().ID(e.ID)
+		}
 	}
 	return entries, c.end()
 }
@@ -126,7 +138,7 @@ func DecodeRoster(data []byte, hash string) (*Roster, error) {
 	if hashOf(data) != hash {
 		return nil, errDamaged
 	}
-	entries, err := unpackEntries(body)
+	entries, err := unpackEntries(body, versionOf(data))
 	return &Roster{hash, data, entries}, err
 }
 
@@ -139,29 +151,29 @@ func Find(entries []Entry, id testdelta.ID) int {
 	return at
 }
 
-// seat is a result and its entry.
-type seat struct {
+// row is a result and its entry.
+type row struct {
 	Entry
 	result *testdelta.Result
 }
 
-func sortSeats(seats []*seat) []Entry {
-	slices.SortFunc(seats, func(a, b *seat) int { return a.compare(&b.Entry) })
-	entries := make([]Entry, len(seats))
-	for i, s := range seats {
+func sortRows(rows []*row) []Entry {
+	slices.SortFunc(rows, func(a, b *row) int { return a.compare(&b.Entry) })
+	entries := make([]Entry, len(rows))
+	for i, s := range rows {
 		entries[i] = s.Entry
 	}
 	return entries
 }
 
 // place gives each result that the roster lists its slot, and returns the others.
-func (r *Roster) place(seats []*seat) (slots []*testdelta.Result, others []*seat) {
+func (r *Roster) place(rows []*row) (slots []*testdelta.Result, others []*row) {
 	next := make(map[Entry]int, len(r.Entries))
 	for i := range slices.Backward(r.Entries) {
 		next[r.Entries[i]] = i
 	}
 	slots = make([]*testdelta.Result, len(r.Entries))
-	for _, s := range seats {
+	for _, s := range rows {
 		i, ok := next[s.Entry]
 		if ok && slots[i] != nil { // a namesake took the slot
 			i++
@@ -179,4 +191,4 @@ func (r *Roster) place(seats []*seat) (slots []*testdelta.Result, others []*seat
 }
 
 // Size estimates the memory that the roster holds, in bytes.
-func (r *Roster) Size() int { return len(r.Data) + 112*len(r.Entries) }
+func (r *Roster) Size() int { return len(r.Data) + 128*len(r.Entries) }

@@ -14,12 +14,13 @@ import (
 )
 
 // Version is the format version that this package writes, and the newest it reads.
-const Version = 1
+const Version = 2
 
 const (
-	partMagic   = "TDPT"
-	rosterMagic = "TDRS"
-	markerMagic = "TDPR"
+	partMagic     = "TDPT"
+	rosterMagic   = "TDRS"
+	markerMagic   = "TDPR"
+	verdictsMagic = "TDVD"
 
 	// maxSection bounds a decompressed section: some ten million long names.
 	maxSection = 1 << 30
@@ -31,6 +32,9 @@ var errDamaged = errors.New("the file is damaged")
 
 // seal ends a file with its checksum.
 func seal(b []byte) []byte { return binary.LittleEndian.AppendUint64(b, xxhash.Sum64(b)) }
+
+// versionOf returns the format version of a file whose frame has been checked.
+func versionOf(data []byte) int { return int(data[len(partMagic)]) }
 
 // unseal checks a file's frame and returns what is inside it.
 func unseal(data []byte, magic string) ([]byte, error) {
@@ -50,7 +54,7 @@ func unseal(data []byte, magic string) ([]byte, error) {
 // Check reports whether data is a whole file of a version that can be read.
 func Check(data []byte) error {
 	magic := partMagic
-	if m := string(data[:min(len(data), len(magic))]); m == rosterMagic || m == markerMagic {
+	if m := string(data[:min(len(data), len(magic))]); m == rosterMagic || m == markerMagic || m == verdictsMagic {
 		magic = m
 	}
 	_, err := unseal(data, magic)
@@ -110,6 +114,21 @@ func (s section) text() (string, error) {
 }
 
 func appendInt(b []byte, n int) []byte { return binary.AppendUvarint(b, uint64(max(n, 0))) }
+
+func appendNumbers[T uint32 | uint64](b []byte, numbers []T) []byte {
+	b = appendInt(b, len(numbers))
+	for _, n := range numbers {
+		b = binary.AppendUvarint(b, uint64(n))
+	}
+	return b
+}
+
+func readNumbers[T uint32 | uint64](c *cursor[string]) (numbers []T) {
+	for range c.count() {
+		numbers = append(numbers, T(c.uint()))
+	}
+	return numbers
+}
 
 func appendText[T ~string | ~[]byte](b []byte, s T) []byte {
 	return append(appendInt(b, len(s)), s...)

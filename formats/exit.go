@@ -1,0 +1,63 @@
+package formats
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
+)
+
+// addExitStatus gives a run its exit status, and a broken result if its red tests do not explain that.
+func addExitStatus(run *testdelta.Run, code int) {
+	if run.ExitCode = code; code == 0 {
+		return
+	}
+	why := "but its reports show no failure"
+	if red := run.Counts().Red(); red > 0 {
+		if !killed(code) || code == red { // Mocha's status is the number of failures
+			return
+		}
+		why = "which means that it was killed, crashed or ran out of time"
+	}
+	run.Results = append(run.Results, testdelta.Result{
+		ID: testdelta.ID{Name: failtext.ExitStatus}, Status: testdelta.Broken, Ownerless: true,
+		Trace: fmt.Sprintf("the test runner exited with status %d, %s", code, why),
+	})
+}
+
+// killed knows the statuses of timeout(1), of a shell's child that a signal ended, and of a crash on Windows.
+func killed(code int) bool {
+	return code == 124 || code > 128 && code <= 128+64 || code < 0 || code > 0xffff
+}
+
+// maxRedReports bounds what a history keeps of a run in which thousands of files hold failures.
+const maxRedReports = 32
+
+// noteRedReports fills in RedReports and Written.
+func noteRedReports(run *testdelta.Run, reports []report) {
+	known, collected := true, uint64(0)
+	for _, r := range reports {
+		switch {
+		case !r.found:
+			continue
+		case r.run == nil: // the files of a Collector count as one
+			collected += r.digest
+		case r.run.Counts().Red() > 0:
+			run.RedReports = append(run.RedReports, r.digest)
+		default:
+			continue
+		}
+		if known = known && !r.written.IsZero(); r.written.After(run.Written) {
+			run.Written = r.written
+		}
+	}
+	if collected != 0 {
+		run.RedReports = append(run.RedReports, collected)
+	}
+	slices.Sort(run.RedReports)
+	if run.RedReports = run.RedReports[:min(len(run.RedReports), maxRedReports)]; !known {
+		run.Written = time.Time{}
+	}
+}

@@ -1,0 +1,107 @@
+// Package archive reads and writes the runs in a store. It knows the names of
+// files, how shards and attempts make a run, and which slot holds which test.
+// It does not know what runs are for.
+package archive
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/testdelta/testdelta/history/internal/part"
+)
+
+// Store is the history package's Store.
+type Store interface {
+	List(ctx context.Context) ([]string, error)
+	Get(ctx context.Context, name string) ([]byte, error)
+	Put(ctx context.Context, name string, data []byte) error
+	Delete(ctx context.Context, name string) error
+	String() string
+}
+
+// Archive is the runs in a store. It is safe for concurrent use.
+type Archive struct {
+	store    Store
+	parts    cache[*Part]
+	rosters  cache[*part.Roster]
+	verdicts cache[part.Verdicts]
+}
+
+// New returns the archive in a store.
+func New(store Store) *Archive { return &Archive{store: store} }
+
+// String says where the archive is.
+func (a *Archive) String() string { return a.store.String() }
+
+// Part is one environment, shard and attempt of a run, and the name of its file.
+type Part struct {
+	*part.Part
+	name Name
+}
+
+// fault names the file in which an error was met.
+func fault(store Store, name string, err error) error {
+	return fmt.Errorf("history %s: file %s: %w", store, name, err)
+}
+
+func (a *Archive) fault(name string, err error) error { return fault(a.store, name, err) }
+
+func write(ctx context.Context, store Store, name string, data []byte) error {
+	if err := store.Put(ctx, name, data); err != nil {
+		return fault(store, name, err)
+	}
+	return nil
+}
+
+// read gets a file and decodes it.
+func read[T any](ctx context.Context, store Store, name string, decode func([]byte) (T, error)) (file T, err error) {
+	data, err := store.Get(ctx, name)
+	if err == nil {
+		file, err = decode(data)
+	}
+	if err != nil {
+		return file, fault(store, name, err)
+	}
+	return file, nil
+}
+
+// Part reads a part.
+func (a *Archive) Part(ctx context.Context, name Name) (*Part, error) {
+	return a.parts.get(string(name), func() (*Part, error) {
+		p, err := read(ctx, a.store, string(name), part.Decode)
+		return &Part{p, name}, err
+	})
+}
+
+func (a *Archive) roster(ctx context.Context, hash string) (*part.Roster, error) {
+	return a.rosters.get(hash, func() (*part.Roster, error) {
+		return read(ctx, a.store, hash+rosterSuffix, func(data []byte) (*part.Roster, error) { return part.DecodeRoster(data, hash) })
+	})
+}
+
+// slots names the slots of a part.
+type slots struct{ shared, extras []part.Entry }
+
+func (s slots) at(i int) *part.Entry {
+	if i < len(s.shared) {
+		return &s.shared[i]
+	}
+	return &s.extras[i-len(s.shared)]
+}
+
+func (a *Archive) slots(ctx context.Context, p *Part) (s slots, err error) {
+	if p.Roster != "" {
+		roster, err := a.roster(ctx, p.Roster)
+		if err != nil {
+			return s, err
+		}
+		s.shared = roster.Entries
+	}
+	if s.extras, err = p.Extras(); err == nil && len(s.shared) != p.Shared {
+		err = fmt.Errorf("the file is damaged: it does not fit %s", p.Roster+rosterSuffix)
+	}
+	if err != nil {
+		return s, a.fault(string(p.name), err)
+	}
+	return s, nil
+}

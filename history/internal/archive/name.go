@@ -1,0 +1,175 @@
+package archive
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/history/internal/part"
+)
+
+const (
+	partSuffix     = ".part"
+	rosterSuffix   = ".names"
+	markerSuffix   = ".pruned"
+	verdictsSuffix = ".verdicts"
+)
+
+// Name is the name of a part's file. It holds enough to choose among
+// thousands of runs without opening one, and sorts by time of recording:
+//
+//	time-run-env-commit-parent-line-shard-kind-roster-slots-checksum-project.part
+//
+// The time is in microseconds. Run, env, commit, first parent and line are tags
+// of their texts. Kind is two letters, of which the second says whether the run
+// is on the base branch. Format 1 has no project.
+type Name string
+
+// The kinds of part.
+const (
+	Whole    = 'w'
+	Partial  = 'p'
+	Dirty    = 'd'
+	Imported = 'i'
+)
+
+// The lengths of a part's name in each format.
+const (
+	nameLength1 = 109 + len(partSuffix)
+	nameLength2 = nameLength1 + 9
+)
+
+// NoCommit is the tag of no commit.
+const NoCommit = "000000000000"
+
+const noRoster = "00000000"
+
+// MaxShards is what a name has room for.
+const MaxShards = 0xffff
+
+var errForeignName = errors.New("the name is not one that this testdelta writes: upgrade testdelta, or remove the file")
+
+func nameOf(e *part.Encoded) Name {
+	kind := Whole
+	switch {
+	case e.Dirty:
+		kind = Dirty
+	case e.Imported:
+		kind = Imported
+	case e.Partial:
+		kind = Partial
+	}
+	place, parent, roster := 'm', NoCommit, noRoster
+	if e.Branched {
+		place = 'b'
+	}
+	if len(e.Parents) > 0 {
+		parent = CommitTag(e.Parents[0])
+	}
+	if e.Roster != "" {
+		roster = rosterTag(e.Roster)
+	}
+	return Name(fmt.Sprintf("%013x-%s-%s-%s-%s-%s-%s-%c%c-%s-%012x-%08x-%s%s",
+		e.Recorded.UnixMicro(), LongTag(e.ID), ShortTag(e.Env), CommitTag(e.Commit), parent, LineTag(&e.Info),
+		shardTag(e.Shard), kind, place, roster, e.Names>>16, uint32(xxhash.Sum64(e.Data)), ShortTag(e.Project), partSuffix))
+}
+
+func (n Name) valid() bool {
+	return (len(n) == nameLength1 || len(n) == nameLength2) && n[13] == '-' && strings.IndexByte("wpdi", n.Kind()) >= 0 && plain(string(n))
+}
+
+// hashed reports whether a name is a hash and the given suffix.
+func hashed(name, suffix string) bool {
+	return len(name) == 32+len(suffix) && strings.HasSuffix(name, suffix) && plain(name)
+}
+
+// A file of verdicts is named run-env-hash.verdicts, with the tags of a part's name.
+const runEnvLength = 21
+
+func isVerdicts(name string) bool {
+	return len(name) > runEnvLength+1 && plain(name) && hashed(name[runEnvLength+1:], verdictsSuffix)
+}
+
+// plain reports whether a name is safe in any store, as one from another machine may not be.
+func plain(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; c-'a' > 'z'-'a' && c-'0' > 9 && c != '-' && c != '.' {
+			return false
+		}
+	}
+	return true
+}
+
+// Run returns the tag of the run's id.
+func (n Name) Run() string { return string(n[14:26]) }
+
+// Env returns the tag of the environment.
+func (n Name) Env() string { return string(n[27:35]) }
+
+// Commit returns the tag of the commit.
+func (n Name) Commit() string { return string(n[36:48]) }
+
+// Parent returns the tag of the commit's first parent.
+func (n Name) Parent() string { return string(n[49:61]) }
+
+// Line returns the [LineTag].
+func (n Name) Line() string { return string(n[62:70]) }
+
+// Kind returns [Whole], [Partial], [Dirty] or [Imported].
+func (n Name) Kind() byte { return n[76] }
+
+// OnBase reports whether the run tested a commit of the base branch, with no edits.
+func (n Name) OnBase() bool { return n[77] == 'm' && n.Kind() != Dirty }
+
+func (n Name) runEnv() string { return string(n[14:35]) }
+func (n Name) shard() string  { return string(n[71:75]) }
+func (n Name) roster() string { return string(n[79:87]) }
+func (n Name) slots() string  { return string(n[88:100]) }
+
+// Time returns when the part was recorded.
+func (n Name) Time() time.Time {
+	micros, _ := strconv.ParseInt(string(n[:13]), 16, 64) // a name that is no number is the oldest
+	return time.UnixMicro(micros).UTC()
+}
+
+// LongTag returns the tag of a run's id or of a commit.
+func LongTag(s string) string {
+	const digits = "0123456789abcdef"
+	var tag [12]byte
+	sum := xxhash.Sum64String(s)
+	for i := range tag {
+		tag[i] = digits[sum>>(60-4*i)&15]
+	}
+	return string(tag[:])
+}
+
+// ShortTag returns the tag of an environment or of a branch.
+func ShortTag(s string) string { return LongTag(s)[:8] }
+
+func shardTag(s testdelta.Shard) string { return fmt.Sprintf("%04x", s.Index) }
+
+func rosterTag(hash string) string { return hash[:len(noRoster)] }
+
+// CommitTag is [LongTag], or [NoCommit] for the empty string.
+func CommitTag(commit string) string {
+	if commit == "" {
+		return NoCommit
+	}
+	return LongTag(commit)
+}
+
+// LineTag tags the line of work that a run belongs to: its pull request, or else its branch.
+func LineTag(run *testdelta.Info) string {
+	switch {
+	case run.Request != "":
+		return ShortTag("#" + run.Request)
+	case run.Branched:
+		return ShortTag(run.Branch)
+	}
+	return ShortTag(run.Base)
+}

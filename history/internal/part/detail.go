@@ -1,0 +1,112 @@
+package part
+
+import (
+	"encoding/binary"
+	"sync"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/fingerprint"
+	"github.com/testdelta/testdelta/internal/secret"
+)
+
+// The limits on a fingerprint.
+const maxKind, maxPlaces = 500, 64
+
+// secrets masks the well-known forms, which format 1 stored as they were.
+var secrets = sync.OnceValue(func() *secret.Masker { return secret.In(nil) })
+
+// appendDetail writes the text that is kept of a result that is red or was retried.
+func appendDetail(b []byte, r *testdelta.Result) []byte {
+	b = appendInt(appendText(appendText(b, storedMessage(r)), r.File), min(r.Line, 1<<31-1))
+	b = appendInt(b, len(r.Retries))
+	for _, a := range r.Retries {
+		b = appendText(appendDuration(appendInt(b, int(storable(a.Status))), a.Duration), failtext.Excerpt(a.Message))
+	}
+	return b
+}
+
+func storedMessage(r *testdelta.Result) string {
+	if !r.Status.Red() {
+		return ""
+	}
+	return fingerprint.StoredMessage(r.Message, r.Ownerless)
+}
+
+// appendFingerprints writes what format 2 adds to a detail: the fingerprint of
+// each red attempt and, if the result is red, its fingerprint and judgement.
+func appendFingerprints(b []byte, r *testdelta.Result) []byte {
+	for i := range r.Retries {
+		if a := &r.Retries[i]; a.Status.Red() {
+			b = appendFingerprint(b, a.Failure())
+		}
+	}
+	if r.Status.Red() {
+		b = appendJudgement(appendFingerprint(b, r.Failure()), r.Judgement)
+	}
+	return b
+}
+
+func readDetail(detail string, version int, r *testdelta.Result) {
+	c := cursor[string]{rest: detail}
+	r.Message, r.File, r.Line = c.text(), c.text(), c.int()
+	for range c.count() {
+		status := storable(testdelta.Status(c.int()))
+		r.Retries = append(r.Retries, testdelta.Attempt{Status: status, Duration: durationOf(c.uint()), Message: c.text()})
+	}
+	if version == 1 {
+		r.Message = secrets().Text(r.Message)
+		for i := range r.Retries {
+			r.Retries[i].Message = secrets().Text(r.Retries[i].Message)
+		}
+		fingerprint.MarkBrief(r)
+		return
+	}
+	for i := range r.Retries {
+		if a := &r.Retries[i]; a.Status.Red() {
+			a.Fingerprint = readFingerprint(&c)
+		}
+	}
+	if r.Status.Red() {
+		r.Fingerprint = readFingerprint(&c)
+		r.Judgement = readJudgement(&c)
+	}
+}
+
+// A fingerprint starts with one of these.
+const (
+	noFingerprint = iota
+	wholeFingerprint
+	briefFingerprint
+)
+
+func appendFingerprint(b []byte, failure testdelta.Failure) []byte {
+	f := fingerprint.Stored(&failure)
+	switch {
+	case f.Brief:
+		b = append(b, briefFingerprint)
+	case f.Kind == "" && f.Hashes == "" && len(f.Places) == 0:
+		return append(b, noFingerprint)
+	default:
+		b = append(b, wholeFingerprint)
+	}
+	places := f.Places[:min(len(f.Places), maxPlaces)]
+	b = appendInt(appendText(appendText(b, failtext.Clip(f.Kind, maxKind)), f.Hashes), len(places))
+	for _, at := range places {
+		b = appendInt(appendText(appendText(b, at.File), at.Function), min(at.Line, 1<<31-1))
+		b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(at.Text)), uint64(at.Above))
+	}
+	return b
+}
+
+func readFingerprint(c *cursor[string]) *testdelta.Fingerprint {
+	form := c.int()
+	if form == noFingerprint {
+		return nil
+	}
+	f := &testdelta.Fingerprint{Brief: form == briefFingerprint, Kind: c.text(), Hashes: c.text()}
+	for range c.count() {
+		f.Places = append(f.Places, testdelta.Place{File: c.text(), Function: c.text(), Line: c.int(), Text: uint32(c.uint()), Above: uint32(c.uint())})
+	}
+	return f
+}

@@ -1,0 +1,144 @@
+package origin
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/git"
+	"github.com/testdelta/testdelta/internal/source"
+)
+
+const (
+	// maxOwnCommits is the longest branch whose commits are listed.
+	maxOwnCommits = 200
+	// maxTestFiles is how many changed files have their old text read.
+	maxTestFiles = 2000
+)
+
+// listOwnCommits fills in OwnCommits. A commit is known by its author, date and subject, which a rebase keeps.
+func (c checkout) listOwnCommits(ctx context.Context, run *testdelta.Info) {
+	if !c.hasGit || !run.Branched || run.Fork == "" || run.OwnCommits != nil {
+		return
+	}
+	out, err := c.Run(ctx, "rev-list", fmt.Sprint("--max-count=", maxOwnCommits+1), "--format=%P|%ae %at %s",
+		"--end-of-options", run.Fork+".."+run.Commit, "--")
+	var own []uint32
+	for line := range strings.Lines(out) {
+		switch parents, about, ok := strings.Cut(line, "|"); {
+		case !ok, strings.Contains(parents, " "): // a heading, or a merge
+		case parents == "": // a shallow clone ends here
+			return
+		default:
+			own = append(own, uint32(xxhash.Sum64String(strings.TrimSpace(about))))
+		}
+	}
+	if err == nil && strings.Count(out, "\n") < 2*maxOwnCommits {
+		run.OwnCommits = own
+	}
+}
+
+// HashLines lets the places of a run's failures survive edits above them, by
+// hashing their lines. It does nothing if the work tree holds another commit.
+func (d Detector) HashLines(ctx context.Context, run *testdelta.Run) {
+	if len(run.Results) == 0 {
+		return
+	}
+	if top, gitDir := findGitDir(d.Dir); gitDir == "" || strings.HasPrefix(readCheckout(top, gitDir).head, run.Commit) {
+		source.Open(ctx, d.Dir).HashLines(run)
+	}
+}
+
+// ListChanged sets a run's Changed to the files that differ from an earlier
+// commit, if git can tell. Only a run that failed needs them.
+func (d Detector) ListChanged(ctx context.Context, run *testdelta.Run, since string) {
+	if run.ExitCode == 0 || run.Commit == "" || since == "" {
+		return
+	}
+	args := []string{"diff", "--name-only", "-z", "--no-renames", "--no-relative", "--end-of-options", since}
+	if !run.Dirty {
+		args = append(args, run.Commit)
+	}
+	out, err := git.Repo(d.Dir).Run(ctx, append(args, "--")...)
+	if err != nil {
+		return
+	}
+	run.Changed = []testdelta.ChangedFile{}
+	var tests []int
+	var names []string
+	for path := range strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 }) {
+		lower := strings.ToLower(path)
+		if (strings.Contains(lower, "test") || strings.Contains(lower, "spec")) && len(tests) < maxTestFiles && !strings.Contains(path, "\n") {
+			tests, names = append(tests, len(run.Changed)), append(names, since+":"+path)
+		}
+		run.Changed = append(run.Changed, testdelta.ChangedFile{Path: path})
+	}
+	for i, text := range d.objects(ctx, names...) {
+		run.Changed[tests[i]].Before = text
+	}
+}
+
+// FileBefore returns a file's text at the run's Fork, and whether the change edits it.
+// Its present text is given. If git cannot tell, known is false.
+func (d Detector) FileBefore(ctx context.Context, run *testdelta.Info, file, text string) (before string, edited, known bool) {
+	if run.Fork == "" {
+		return "", false, false
+	}
+	if dir, err := filepath.Abs(d.Dir); err == nil && filepath.IsAbs(file) {
+		file, _ = filepath.Rel(dir, file) // on an error, git finds no such file
+	}
+	path := ":./" + filepath.ToSlash(file)
+	found := d.objects(ctx, run.Fork+"^{commit}", run.Fork+path, run.Commit+path)
+	if len(found) < 3 || found[0] == "" {
+		return "", false, false
+	}
+	// A file that a CI job makes, or that git ignores, is no part of the change.
+	now := found[2]
+	if run.Dirty && text != now && d.mayTrack(ctx, file) {
+		now = text
+	}
+	return found[1], strings.ReplaceAll(found[1], "\r", "") != strings.ReplaceAll(now, "\r", ""), true
+}
+
+func (d Detector) mayTrack(ctx context.Context, file string) bool {
+	listed, _ := git.Repo(d.Dir).Run(ctx, "ls-files", "--cached", "--others", "--exclude-standard", "--", file)
+	_, err := os.Stat(filepath.Join(d.Dir, file))
+	return listed != "" || err != nil
+}
+
+// objects returns the content of some of git's objects, which is empty for those that are missing or large.
+func (d Detector) objects(ctx context.Context, names ...string) (contents []string) {
+	const maxObject = 1 << 20
+	if len(names) == 0 {
+		return nil
+	}
+	cmd := git.Repo(d.Dir).Command(ctx, "cat-file", "--batch")
+	cmd.Stdin = strings.NewReader(strings.Join(names, "\n") + "\n")
+	out, _ := git.Output(cmd) // what git did not get to is left out
+	for answers := bufio.NewReader(bytes.NewReader(out)); len(contents) < len(names); {
+		header, err := answers.ReadString('\n')
+		if err != nil {
+			break
+		}
+		var id, kind string
+		var size int
+		if _, err := fmt.Sscanf(header, "%s %s %d\n", &id, &kind, &size); err != nil || size < 0 || size > len(out) {
+			contents = append(contents, "")
+			continue
+		}
+		content := make([]byte, size+1) // a line end follows
+		if _, err := io.ReadFull(answers, content); err != nil || size > maxObject {
+			size = 0
+		}
+		contents = append(contents, string(content[:size]))
+	}
+	return contents
+}

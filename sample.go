@@ -1,0 +1,95 @@
+package testdelta
+
+import "time"
+
+// TestHistory is one test's results in earlier runs of the base branch.
+type TestHistory struct {
+	// Samples are its results, newest first. [Needs] says how many there are.
+	Samples []Sample
+	// More is set if the history may have older samples than these.
+	More bool
+	// Durations[i] is how long it took to pass in [Past.Runs][i], or zero if that
+	// run did not time it. It is empty for a test that is too quick to compare.
+	Durations []time.Duration
+}
+
+// Latest returns the newest sample that is not skipped or unknown, or nil.
+func (h *TestHistory) Latest() *Sample {
+	for i := range h.Samples {
+		if h.Samples[i].Status.Significant() {
+			return &h.Samples[i]
+		}
+	}
+	return nil
+}
+
+// Sample is what one test did in one earlier run. Where its name repeats in
+// the run, one sample covers all of those results.
+type Sample struct {
+	Run *PastRun
+	// Status is the most severe of the results' statuses.
+	Status Status
+	// Passed and Unknown are set if any of the results had that status.
+	Passed, Unknown bool
+	// Cached is set if the runner replayed the result, which is then no new evidence.
+	Cached bool
+	// Flaky is [Result.Flaky].
+	Flaky bool
+	// Failures are the red results and the red attempts before any result.
+	Failures []Failure
+
+	duration time.Duration // negative if it was not read
+}
+
+// Duration returns the longest of the results' durations. It is known in the
+// latest 24 runs, and in older ones if [Needs] asked for it.
+func (s *Sample) Duration() (d time.Duration, known bool) { return max(s.duration, 0), s.duration >= 0 }
+
+// Message returns the message of the sample's last failure, if it has one.
+func (s *Sample) Message() string {
+	if len(s.Failures) == 0 {
+		return ""
+	}
+	return s.Failures[len(s.Failures)-1].Message
+}
+
+// NotTimed is the [Result.Duration] of a stored result whose duration was not read.
+const NotTimed time.Duration = -1
+
+// Add folds a result into the sample.
+func (s *Sample) Add(r *Result) {
+	s.Status = max(s.Status, r.Status)
+	s.Passed = s.Passed || r.Status == Passed
+	s.Unknown = s.Unknown || r.Status == Unknown
+	s.Cached, s.Flaky = s.Cached || r.Cached, s.Flaky || r.Flaky
+	if s.duration = max(s.duration, r.Duration); r.Duration == NotTimed {
+		s.duration = NotTimed
+	}
+	for i := range r.Retries {
+		if a := &r.Retries[i]; a.Status.Red() {
+			s.Failures = append(s.Failures, a.Failure())
+		}
+	}
+	if r.Status.Red() {
+		s.Failures = append(s.Failures, r.Failure())
+	}
+}
+
+// AddSample adds a result to a test's last sample if that is of the given run, and otherwise to a new one.
+func AddSample(samples []Sample, run *PastRun, r *Result) []Sample {
+	if n := len(samples); n == 0 || samples[n-1].Run != run {
+		samples = append(samples, Sample{Run: run})
+	}
+	samples[len(samples)-1].Add(r)
+	return samples
+}
+
+// PassedOn reports whether one of a test's samples is a real pass on the same code as a run.
+func PassedOn(run *Info, samples []Sample) bool {
+	for i := range samples {
+		if s := &samples[i]; s.Status == Passed && !s.Cached && s.Run.SameCode(run) {
+			return true
+		}
+	}
+	return false
+}
