@@ -37,8 +37,8 @@ type part struct {
 	ExitCode   int               `json:"exitCode,omitzero"`
 	OwnCommits []uint32          `json:"ownCommits,omitempty"`
 	Project    string            `json:"project,omitempty"`
-	Repository []uint64          `json:"repository,omitempty,string"`
-	RedReports []uint64          `json:"redReports,omitempty,string"`
+	Repository []digest          `json:"repository,omitempty"`
+	RedReports []digest          `json:"redReports,omitempty"`
 	Config     string            `json:"config,omitempty"`
 	Results    []result          `json:"results"`
 }
@@ -80,6 +80,19 @@ type label struct {
 	Value string `json:"value"`
 }
 
+// digest is a hash. It is written as a string, since JavaScript would round a number.
+type digest uint64
+
+func (d digest) MarshalText() ([]byte, error) { return strconv.AppendUint(nil, uint64(d), 10), nil }
+
+func (d *digest) UnmarshalText(text []byte) error {
+	n, err := strconv.ParseUint(string(text), 10, 64)
+	*d = digest(n)
+	return err
+}
+
+func digests[To, From ~uint64](from []From) []To { return each(from, func(d From) To { return To(d) }) }
+
 // metric is a number, or "NaN", "+Inf" or "-Inf", for which JSON has none.
 type metric float64
 
@@ -107,7 +120,8 @@ func partOf(run *testdelta.Run) *part {
 		Commit: run.Commit, Parents: run.Parents, Committed: run.Committed,
 		Branch: run.Branch, Base: run.Base, Fork: run.Fork, Branched: run.Branched, Request: run.Request,
 		Dirty: run.Dirty, Partial: run.Partial, Imported: run.Imported, Recorded: run.Recorded, Digest: run.Digest,
-		ExitCode: run.ExitCode, OwnCommits: run.OwnCommits, Project: run.Project, Repository: run.Repository, RedReports: run.RedReports,
+		ExitCode: run.ExitCode, OwnCommits: run.OwnCommits, Project: run.Project,
+		Repository: digests[digest](run.Repository), RedReports: digests[digest](run.RedReports),
 		Config: run.Config, Metrics: convert[metric](run.Metrics), Results: each(run.Results, resultOf),
 	}
 }
@@ -125,7 +139,8 @@ func parseExported(line []byte) ([]*testdelta.Run, error) {
 		Commit: p.Commit, Parents: p.Parents, Committed: p.Committed,
 		Branch: p.Branch, Base: p.Base, Fork: p.Fork, Branched: p.Branched, Request: p.Request,
 		Dirty: p.Dirty, Partial: p.Partial, Imported: p.Imported, Recorded: p.Recorded, Digest: p.Digest,
-		ExitCode: p.ExitCode, OwnCommits: p.OwnCommits, Project: p.Project, Repository: p.Repository, RedReports: p.RedReports,
+		ExitCode: p.ExitCode, OwnCommits: p.OwnCommits, Project: p.Project,
+		Repository: digests[uint64](p.Repository), RedReports: digests[uint64](p.RedReports),
 		Metrics: convert[float64](p.Metrics),
 	}
 	run := &testdelta.Run{Info: info, Config: p.Config, Results: each(p.Results, result.model)}
