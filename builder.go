@@ -50,6 +50,7 @@ type testState struct {
 	timed         bool   // its durations are kept
 	slow          bool   // it passed now, and took long enough to compare
 	ran           bool   // it passed now, and was not replayed
+	unknown       bool   // one of its results is unknown now
 	passed        bool   // an earlier pass has been read
 }
 
@@ -122,7 +123,7 @@ func (b *PastBuilder) addTest(r *Result) {
 		b.retried++
 		t.failing = true
 	}
-	t.status = max(t.status, r.Status)
+	t.status, t.unknown = max(t.status, r.Status), t.unknown || r.Status == Unknown
 	if r.Status == Passed && !r.Cached && r.Duration > 0 {
 		t.ran, t.slow = true, t.slow || r.Duration >= timed.Floor
 	}
@@ -238,7 +239,7 @@ func (b *PastBuilder) count(t *testState, h *TestHistory) {
 	status := h.Samples[n-1].Status
 	t.passed = t.passed || status == Passed
 	switch last := t.samplesWanted == 1; {
-	case last && t.status == Skipped: // it only has to be known not to be new
+	case last && t.status == Skipped && !t.unknown: // it only has to be known not to be new
 		t.samplesWanted = 0
 	case last && n == 1 && status.Red(): // it was just fixed: show how long it was red
 		t.samplesWanted = recentRuns - 1

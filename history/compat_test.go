@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,30 +24,6 @@ const (
 	v1Export = "testdata/v1.jsonl"
 	v1Pruned = "testdata/v1-pruned.txt" // the name of the part that its marker lists
 )
-
-// TestWriteVersion1 makes the fixture. Once version 1 is released it must not
-// be made again: a new format gets a fixture of its own.
-func TestWriteVersion1(t *testing.T) {
-	if os.Getenv("TESTDELTA_WRITE_V1") == "" {
-		t.Skip("TESTDELTA_WRITE_V1=1 writes the fixture again")
-	}
-	v1Check(t, os.RemoveAll(string(v1Folder)))
-	h := history.New(v1Folder)
-	for i, run := range v1Runs() {
-		run.Recorded = time.Date(2025, 1, 2, 3, i, 5, 6000, time.UTC)
-		_, err := h.Restore(t.Context(), run)
-		v1Check(t, err)
-	}
-	parts, err := filepath.Glob(filepath.Join(string(v1Folder), "*.part"))
-	v1Check(t, err)
-	v1Check(t, os.WriteFile(v1Pruned, []byte(filepath.Base(parts[1])), 0o644))
-	_, err = h.Prune(t.Context(), history.Keep{Runs: 4})
-	v1Check(t, err)
-	v1Check(t, os.Remove(filepath.Join(string(v1Folder), ".gitignore")))
-	var export bytes.Buffer
-	v1Check(t, jsonl.Export(t.Context(), &export, h))
-	v1Check(t, os.WriteFile(v1Export, export.Bytes(), 0o644))
-}
 
 // v1Run is a run on the nth commit, in which the tests from..to pass. Forty are
 // enough for a roster of their own and for compression.
@@ -83,23 +59,6 @@ func v1Troubled(n int) *testdelta.Run {
 	})
 	run.Metrics = map[string]float64{"coverage": 0.875, "bytes": 1 << 20}
 	return run
-}
-
-func v1Runs() []*testdelta.Run {
-	shard := func(index, attempt int, status testdelta.Status) *testdelta.Run {
-		run := v1Run(3, 2*index, 2*index+2)
-		run.Env, run.Shard, run.Attempt, run.Results[1].Status = "mac", testdelta.Shard{Index: index, Total: 2}, attempt, status
-		return run
-	}
-	imported, request, dirty := v1Run(0, 0, 1), v1Run(4, 0, 2), v1Run(5, 0, 1)
-	imported.Info = testdelta.Info{ID: "imported", Env: "mac", Imported: true}
-	request.Branch, request.Request, request.Branched, request.Partial = "topic", "7", true, true
-	request.Parents = append(request.Parents, "t1")
-	dirty.Dirty = true
-	return []*testdelta.Run{
-		imported, v1Run(1, 0, 40) /* which is pruned */, v1Run(2, 0, 40), v1Troubled(3),
-		shard(1, 1, testdelta.Passed), shard(2, 1, testdelta.Failed), shard(2, 2, testdelta.Passed), request, dirty,
-	}
 }
 
 func v1Check(t *testing.T, err error) {
@@ -140,10 +99,12 @@ func TestVersion1ReadsAsItWasWritten(t *testing.T) {
 	imported := history.New(new(history.Memory))
 	_, err = jsonl.Import(t.Context(), imported, bytes.NewReader(want), jsonl.Options{})
 	v1Check(t, err)
+	// Schema 2 adds only the mark that format 1 kept no fingerprints.
+	brief := regexp.MustCompile(`,"fingerprint":{("places":\[[^]]*\],)?"brief":true}`)
 	for name, h := range map[string]*history.History{"opened": history.New(v1Folder), "copied": history.New(v1Copy(t)), "imported": imported} {
 		var got strings.Builder
 		v1Check(t, jsonl.Export(t.Context(), &got, h))
-		if d := cmp.Diff(string(want), got.String()); d != "" {
+		if d := cmp.Diff(string(want), brief.ReplaceAllString(strings.ReplaceAll(got.String(), `"schema":2`, `"schema":1`), "")); d != "" {
 			t.Errorf("%s: %s", name, d)
 		}
 	}
@@ -171,8 +132,8 @@ func TestVersion1GivesVerdicts(t *testing.T) {
 	run.Results[9].Status, run.Results[9].Message = testdelta.Failed, "out of stock"
 	past, err := history.New(v1Folder).Before(t.Context(), run)
 	v1Check(t, err)
-	if past.Baseline == nil || past.Baseline.ID != "r3" {
-		t.Fatalf("the baseline is not r3: %s", past.Why)
+	if past.Baseline() == nil || past.Baseline().ID != "r3" {
+		t.Fatalf("the baseline is not r3: %s", past.Origin().Why)
 	}
 	outcome, err := gate.Gate{}.Check(run, past)
 	v1Check(t, err)

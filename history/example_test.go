@@ -24,6 +24,6 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(past.Baseline.ID, past.Of(pay).Latest().Status)
+	fmt.Println(past.Baseline().ID, past.Of(pay).Latest().Status)
 	// Output: monday passed
 }

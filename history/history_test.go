@@ -114,8 +114,7 @@ func TestWhatIsStoredReadsBackEqual(t *testing.T) {
 // A history reads only what a verdict needs, so it must give the verdicts of a full past.
 func TestBeforeJudgesAsPastOfDoes(t *testing.T) {
 	judge := func(t *rapid.T, run *testdelta.Run, past testdelta.Past) []string {
-		past.Why, past.Pair = "", false
-		o, err := gate.Gate{}.Check(run, past)
+		o, err := gate.Gate{}.Check(run, past.From(testdelta.Origin{}))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -158,7 +157,7 @@ func TestRecordingIsIdempotent(t *testing.T) {
 	red := record(t, h, testdelta.Info{Digest: 2}, "a failed")
 	again := testgen.Run("a failed")
 	again.Digest = 2
-	if got := before(t, h, again).Baseline.ID; got != first.ID {
+	if got := before(t, h, again).Baseline().ID; got != first.ID {
 		t.Errorf("a run met again has the baseline %s, want %s", got, first.ID)
 	}
 	keep(t, h, again)
@@ -180,7 +179,7 @@ func TestOnlyTheFirstLinesOfAFailureAreKept(t *testing.T) {
 	run := testgen.Run("a failed: " + strings.Repeat("line\n", 50))
 	run.Results[0].Trace = "captured output"
 	keep(t, h, run)
-	got := before(t, h, testgen.Run("a passed")).Baseline.Results[0]
+	got := before(t, h, testgen.Run("b passed")).Baseline().Results[0]
 	if got.Trace != "" || strings.Count(got.Message, "line") != 5 {
 		t.Errorf("kept %q and %q", got.Message, got.Trace)
 	}

@@ -44,9 +44,9 @@ func TestPruneKeepsEveryLiveTestsBaseline(t *testing.T) {
 				next.Results[i].Status = testdelta.Passed
 			}
 			past := before(t, h, next)
-			for id, at := range past.Index {
-				if s := past.Records[at].Latest(); s != nil {
-					found[id] = s.Run.ID
+			for _, r := range next.Results {
+				if test := past.Of(r.ID); test != nil && test.Latest() != nil {
+					found[r.ID] = test.Latest().Run.ID
 				}
 			}
 			return found
@@ -131,8 +131,8 @@ func TestARunKeptForOneTestDoesNotStandInForPrunedOnes(t *testing.T) {
 		run.Info = testdelta.Info{Commit: "mine", Branched: true, Fork: commits[i]}
 		run.Ancestry = testdelta.Ancestry{Commits: slices.Clone(commits[:i+1]), Complete: true}
 		slices.Reverse(run.Ancestry.Commits)
-		if past := before(t, h, run); (past.Baseline != nil) != want {
-			t.Errorf("forked at %s: baseline %v (%s)", commits[i], past.Baseline, past.Why)
+		if past := before(t, h, run); (past.Baseline() != nil) != want {
+			t.Errorf("forked at %s: baseline %v (%s)", commits[i], past.Baseline(), past.Origin().Why)
 		}
 	}
 }

@@ -27,8 +27,8 @@ func TestARunIsTheUnionOfItsShards(t *testing.T) {
 	record(t, h, shard(3, 1), "b failed")
 	_, err := h.Load(t.Context(), "r")
 	wantError(t, err, "lacks shard 2 of 3")
-	if past := before(t, h, testgen.Run("a passed")); past.Baseline.ID != "r" || past.Full.ID != "whole" {
-		t.Errorf("baseline %s, last full run %s", past.Baseline.ID, past.Full.ID)
+	if past := before(t, h, testgen.Run("a passed")); past.Baseline().ID != "r" || past.Full().ID != "whole" {
+		t.Errorf("baseline %s, last full run %s", past.Baseline().ID, past.Full().ID)
 	}
 
 	record(t, h, shard(2, 1))
@@ -52,8 +52,8 @@ func TestAClashInAMergeSpoilsOnlyThatRun(t *testing.T) {
 	}
 	_, err := h.Load(t.Context(), "r")
 	wantError(t, err, "--env or --shard")
-	if past := before(t, h, testgen.Run("a failed")); past.Baseline.ID != "sound" || past.Runs[0].Back != 1 {
-		t.Errorf("the baseline is %s, %d back", past.Baseline.ID, past.Runs[0].Back)
+	if past := before(t, h, testgen.Run("a failed")); past.Baseline().ID != "sound" || past.Runs()[0].Back != 1 {
+		t.Errorf("the baseline is %s, %d back", past.Baseline().ID, past.Runs()[0].Back)
 	}
 }
 
@@ -62,10 +62,10 @@ func TestEnvironmentsKeepTheirOwnBaselines(t *testing.T) {
 	record(t, h, testdelta.Info{Env: "linux"}, "a passed")
 	record(t, h, testdelta.Info{Env: "windows"}, "a failed")
 	run := testgen.Run("a failed")
-	if why := before(t, h, run).Why; !strings.Contains(why, `"linux", "windows"`) {
+	if why := before(t, h, run).Origin().Why; !strings.Contains(why, `"linux", "windows"`) {
 		t.Errorf("with no runs: %s", why)
 	}
-	if run.Env = "linux"; before(t, h, run).Baseline.Counts().Passed != 1 {
+	if run.Env = "linux"; before(t, h, run).Baseline().Counts.Passed != 1 {
 		t.Error("linux has another's baseline")
 	}
 }
@@ -81,7 +81,7 @@ func TestNamesApplyToOldRuns(t *testing.T) {
 	}
 	run := testgen.Run("pay[seed=99] failed", "buy failed", "ship passed")
 	run.Results[1].Key = "another"
-	for _, past := range []testdelta.Past{before(t, h, run), h.Names.Apply(testdelta.PastOf(old), run)} {
+	for _, past := range []testdelta.Past{before(t, h, run), h.Names.PastOf(old)} {
 		d := diff.Compare(run, past)
 		for _, c := range slices.Concat(d.Changes, d.Removed) {
 			if c.Transition != "" {
@@ -95,7 +95,7 @@ func TestSecretsAreNotStored(t *testing.T) {
 	t.Setenv("DEPLOY_TOKEN", "s3cr3t-value")
 	h := history.New(&history.Memory{})
 	run := record(t, h, testdelta.Info{}, "a failed: s3cr3t-value was refused by db://me:hunter2@host")
-	if got := before(t, h, testgen.Run("a passed")).Baseline.Results[0].Message; got != "*** was refused by db://me:***@host" {
+	if got := before(t, h, testgen.Run("b passed")).Baseline().Results[0].Message; got != "*** was refused by db://me:***@host" {
 		t.Errorf("stored %q", got)
 	}
 	if !strings.Contains(run.Results[0].Message, "s3cr3t") {

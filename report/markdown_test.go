@@ -84,7 +84,7 @@ func markupOutcome(t *rapid.T) *gate.Outcome {
 	}
 	after.Notes = []string{words.Draw(t, "note")}
 	o := judge(t, against(after, before))
-	o.Stale = []gate.Stale{{Entry: gate.QuarantineEntry{Test: words.Draw(t, "entry")}, Why: "expired"}}
+	o.Stale = []gate.Stale{{QuarantineEntry: gate.QuarantineEntry{Test: words.Draw(t, "entry")}, Why: "expired"}}
 	o.Violations = append(o.Violations, gate.Violation{Rule: words.Draw(t, "rule"), Message: words.Draw(t, "broken"), Warning: rapid.Bool().Draw(t, "warning")})
 	return o
 }

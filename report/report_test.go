@@ -60,12 +60,12 @@ func render[T any](t failer, write func(io.Writer, T) error, value T) string {
 func shop() (before, after *testdelta.Run) {
 	before = runOf("41",
 		result("checkout", testdelta.Passed, 40, ""), result("coupon", testdelta.Passed, 5, ""),
-		result("export", testdelta.Failed, 10, "no font"), result("login", testdelta.Passed, 20, ""),
+		result("export", testdelta.Failed, 10, "2 fonts are missing"), result("login", testdelta.Passed, 20, ""),
 		result("refund", testdelta.Broken, 7, "timeout"), result("search", testdelta.Passed, 100, ""),
 		result("steady", testdelta.Passed, 1.5, ""), result("wishlist", testdelta.Passed, 3, ""))
 	after = runOf("42",
 		result("checkout", testdelta.Failed, 41, "total is 3\nwant 4"), result("invoice", testdelta.Passed, 9, ""),
-		result("export", testdelta.Failed, 10, "disk is full"), result("login", testdelta.Passed, 10, ""),
+		result("export", testdelta.Failed, 10, "3 fonts are missing"), result("login", testdelta.Passed, 10, ""),
 		result("refund", testdelta.Passed, 8, ""), result("search", testdelta.Passed, 250, ""),
 		result("steady", testdelta.Passed, 1.5, ""), result("wishlist", testdelta.Skipped, 0, "not yet"))
 	after.Results[0].File, after.Results[0].Line = "cart_test.go", 58

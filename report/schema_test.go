@@ -67,7 +67,7 @@ func TestDocumentsMatchTheSchema(t *testing.T) {
 	windows := runOf("42", after.Results[:2]...)
 	windows.Env, windows.Partial = "windows", true
 	o := judge(t, against(after, before), against(windows))
-	o.Stale = []gate.Stale{{Entry: gate.QuarantineEntry{Test: "shop *", Owner: "payments"}, Why: "expired"}}
+	o.Stale = []gate.Stale{{QuarantineEntry: gate.QuarantineEntry{Test: "shop *", Owner: "payments"}, Why: "expired"}}
 	o.Violations = append(o.Violations, gate.Violation{Rule: "maxFailures", Message: "too many", Warning: true})
 
 	samples := testdelta.PastOf(after, before).Of(after.Results[0].ID).Samples

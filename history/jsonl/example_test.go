@@ -22,5 +22,5 @@ func Example() {
 		log.Fatal(err)
 	}
 	// Output:
-	// {"schema":1,"id":"r1","env":"linux","attempt":1,"imported":true,"recorded":"2023-11-14T22:13:20Z","results":[{"suite":"Cart","name":"pays","key":"a.b","status":"passed"}]}
+	// {"schema":2,"id":"r1","env":"linux","attempt":1,"imported":true,"recorded":"2023-11-14T22:13:20Z","results":[{"suite":"Cart","name":"pays","key":"a.b","status":"passed"}]}
 }

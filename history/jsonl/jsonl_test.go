@@ -135,7 +135,7 @@ func TestABadLineIsNamedAndTheImportCanBeCompleted(t *testing.T) {
 		{`<testsuite/>`, "neither"},
 		{`null`, "neither"},
 		{`{"schema":1,"tests":[]}`, "neither"},
-		{`{"schema":2,"id":7}`, "schema 2, and this testdelta reads up to schema 1: upgrade"},
+		{`{"schema":3,"id":7}`, "schema 3, and this testdelta reads up to schema 2: upgrade"},
 		{`{"testResults":{}}`, "uuid"},
 		{`{"schema":1,"results":[]}`, `"id"`},
 		{edit("passed", "green").Replace(exported), "not a status"},

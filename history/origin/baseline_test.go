@@ -58,11 +58,11 @@ func (p project) expect(at gittest.Repo, variables, runs, why string) {
 		p.Fatal(err)
 	}
 	var got []string
-	for _, run := range past.Runs {
+	for _, run := range past.Runs() {
 		got = append(got, run.ID)
 	}
-	if strings.Join(got, " ") != runs || !strings.Contains(past.Why, why) {
-		p.Errorf("got %q (%s), want %q (%s)", got, past.Why, runs, why)
+	if strings.Join(got, " ") != runs || !strings.Contains(past.Origin().Why, why) {
+		p.Errorf("got %q (%s), want %q (%s)", got, past.Origin().Why, runs, why)
 	}
 }
 

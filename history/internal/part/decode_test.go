@@ -71,8 +71,8 @@ func FuzzDecode(f *testing.F) {
 			if r.Status > testdelta.Broken {
 				t.Errorf("slot %d has status %d", slot, r.Status)
 			}
-			if _, troubled := slices.BinarySearch(p.FailedTests(), int32(slot)); len(r.Retries) > 0 && !troubled {
-				t.Errorf("slot %d was retried, but is not troubled", slot)
+			if _, failed := slices.BinarySearch(p.Failed(), int32(slot)); len(r.Retries) > 0 && !failed {
+				t.Errorf("slot %d was retried, but is not listed as failed", slot)
 			}
 		}
 		if p.Size() < len(p.Marks) {
