@@ -88,7 +88,7 @@ func TestMissingTests(t *testing.T) {
 		t.Errorf("a partial run removed %v", d.Removed)
 	}
 	d := diff.Compare(testgen.Run("build! broken: undefined x"), past)
-	if len(d.Removed) != 0 || d.Unreached["shop"] != 2 {
+	if len(d.Removed) != 0 || len(d.Unreached) != 2 || d.Stopped["shop"] != 2 {
 		t.Errorf("after a crash: removed %v, unreached %v", d.Removed, d.Unreached)
 	}
 }
@@ -138,7 +138,7 @@ func TestSkippedRunsChangeNoLabel(t *testing.T) {
 		padded := slices.Insert(slices.Clone(runs[1:]), rapid.IntRange(0, len(runs)-1).Draw(t, "at"), idle)
 		got := diff.Compare(runs[0], testdelta.PastOf(padded...)).Changes
 		for i, want := range diff.Compare(runs[0], testdelta.PastOf(runs[1:]...)).Changes {
-			if want.Record != nil && got[i].Transition != want.Transition {
+			if want.History != nil && got[i].Transition != want.Transition {
 				t.Fatalf("%v went from %q to %q", want.ID, want.Transition, got[i].Transition)
 			}
 		}
@@ -177,9 +177,7 @@ func TestUnreachedBesidePartialRuns(t *testing.T) {
 	}
 	const crash = "a! broken: panic"
 	full, some := testgen.Run("a failed", "b passed"), partial("a failed")
-	past := testdelta.PastOf(some)
-	past.Full = full
-	if d := diff.Compare(testgen.Run(crash), past); d.Unreached["shop"] != 1 {
+	if d := diff.Compare(testgen.Run(crash), testdelta.PastOf(some, full)); d.Stopped["shop"] != 1 {
 		t.Errorf("a new crash after a partial run: unreached %v", d.Unreached)
 	}
 	if d := diff.Compare(partial(crash), testdelta.PastOf(testgen.Run("b passed", crash))); len(d.Unreached) != 0 {

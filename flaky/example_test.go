@@ -10,11 +10,6 @@ import (
 	"github.com/testdelta/testdelta/gate"
 )
 
-func ExampleSignature() {
-	fmt.Println(flaky.Signature("dial tcp 127.0.0.1:40517: timed out after 2.5s"))
-	// Output: dial tcp #: timed out after #
-}
-
 // A detector of one's own can add to the default one.
 func ExampleFunc() {
 	detector := flaky.Func(func(c flaky.Case) (string, bool) {

@@ -59,6 +59,7 @@ func (c *ci) gate(run *testdelta.Run) *gate.Test {
 	if err != nil {
 		c.Fatal(err)
 	}
+	o.KeepVerdicts()
 	if _, err := c.history.Record(context.Background(), run); err != nil {
 		c.Fatal(err)
 	}
@@ -93,10 +94,10 @@ func TestStories(t *testing.T) {
 		{"a pass on retry is evidence", ".T.t.b", ".T.f.!"},
 		{"a cached pass was a revert", ".nc.nc.n", ".!c.!c.!"},
 		{"no message needs more evidence", ".e.e.e.e", ".!.!.!.f"},
-		{"long messages may be worded anew", ".x.y.x.z.b", ".!.!.f.f.!"},
+		{"one other word makes another failure", ".x.y.x.z.b", ".!.!.f.!.!"},
 		{"two wordings once each are not enough", ".x.y.z", ".!.!.!"},
 		{"a wrong number is no detail", ".b..w", ".!..!"},
-		{"a flake within a breakage blocks nobody anew", ".n.n.bnb", ".!.f.!ii"},
+		{"only the baseline's failure is inherited", ".n.n.bnb", ".!.f.!f!"},
 	} {
 		if got := newCI(t).tell(c.story, testdelta.Info{}); got != c.want {
 			t.Errorf("%s: %s gave %s, want %s", c.about, c.story, got, c.want)
@@ -120,7 +121,7 @@ func TestABranchesRunsCountTowardTheStreakButAreNoEvidence(t *testing.T) {
 }
 
 func TestOneCommit(t *testing.T) {
-	for story, want := range map[string]string{"bbb": "!!!", "b.b": "!.f", ".b": ".!"} {
+	for story, want := range map[string]string{"bbb": "!!!", "b.b": "!.!", ".b": ".!"} {
 		ci := newCI(t)
 		ci.tell(".", testdelta.Info{Commit: "one"})
 		if got := ci.tell(story, testdelta.Info{Commit: "two", Parents: []string{"one"}}); got != want {
@@ -145,7 +146,7 @@ func TestAttemptsAreEvidenceLater(t *testing.T) {
 	ci.tell("..", testdelta.Info{})
 	got := ci.tell("T", testdelta.Info{ID: "r"}) + ci.tell("t", testdelta.Info{ID: "r", Attempt: 2}) + ci.tell("tttt", testdelta.Info{})
 	got += ci.tell("b", testdelta.Info{ID: "s"}) + ci.tell(".", testdelta.Info{ID: "s", Attempt: 2}) + ci.tell(".b", testdelta.Info{})
-	if want := "Tfff!ii..f"; got != want {
+	if want := "T!iiii!..f"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

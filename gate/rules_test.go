@@ -41,7 +41,7 @@ func TestRules(t *testing.T) {
 		{gate.EnvironmentsTested("default"), gate.EnvironmentsTested("default", "mac"), "a skipped"},
 		{gate.NoMalfunctioned(), gate.NoRegressed(), "a broken | a failed"},
 		{gate.NoRegressed(), gate.NoMalfunctioned(), "a failed | a broken"},
-		{gate.BaselineRequired(), gate.NoChanged(), "a failed: x | a failed: y"},
+		{gate.BaselineRequired(), gate.NoChanged(), "a failed: got 3 | a failed: got 4"},
 		{gate.MaxBaselineAge(day), gate.BaselineRequired(), "a passed"},
 		{gate.MaxBaselineAge(day), gate.MaxBaselineAge(day - 1), "a passed | a passed"},
 		{gate.MaxFailureAge(2 * day), gate.MaxFailureAge(day), "a passed | a failed | a failed | a failed"},

@@ -51,17 +51,18 @@ func TestVerdicts(t *testing.T) {
 		{"a failed: port 1 | b passed | a failed: port 2", gate.Inherited, "r0"},
 		{"a failed: x | a skipped | a failed: y", gate.Introduced, "another way"},
 		{"a failed: x, a passed | a failed: y, a passed", gate.Introduced, "repeats"},
-		{"a failed: x | a! broken: panic", gate.Inherited, "r0"},
+		{"a failed: x | a! broken: panic", gate.Introduced, "another way"},
+		{"a failed, a failed | a failed: got 3, a failed", gate.Introduced, "another way"},
 		{"a failed: x, b passed | a! broken: panic", gate.Introduced, "did not get to run"},
 		{"a! broken: no /tmp/TestA12/001/x | a! broken: no /tmp/TestA34/001/x", gate.Inherited, "r0"},
 		{"a/x failed: m | a failed, a/x failed: m", gate.Inherited, "through its subtests"},
 		{"a/x failed: m | a failed, a/x failed: m, a/y/z failed: n", gate.Introduced, "new"},
 		{"a/x failed: m | a failed: own, a/x failed: m", gate.Introduced, "new"},
-		{"a failed, a/x failed: m | a failed: own, a/x failed: m", gate.Introduced, "only its subtests"},
+		{"a failed, a/x failed: m | a failed: own, a/x failed: m", gate.Introduced, "a new line: own"},
 		{"a! broken | a! broken", gate.Unproven, "no text"},
 		{"a! broken: x.go:3: no y | a! broken: x.go:9: no y", gate.Inherited, "r0"},
 		{"a! broken: x.go:3: no y1 | a! broken: x.go:3: no y2", gate.Introduced, "no y2"},
-		{"a! broken: x.go:3: no y | a! broken: x.go:3: no y\nx.go:7: no y", gate.Introduced, "1 error line"},
+		{"a! broken: x.go:3: no y | a! broken: x.go:3: no y\nx.go:7: no y", gate.Introduced, "a line more: x.go:7"},
 		{"a! broken: boom | b passed | a! broken: boom", gate.Introduced, "did not"},
 		{"a! broken: boom, b passed | a! broken: boom", gate.Introduced, "did not get to run"},
 		{"a! broken: boom[…] | a! broken: boom[…]", gate.Unproven, "too long"},
@@ -78,7 +79,7 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestAChangedFailureIsMarked(t *testing.T) {
-	for text, want := range map[string]bool{"a failed: got 3 | a failed: got 4": false, "a failed: got 3 | a failed: nil map": true} {
+	for text, want := range map[string]bool{"a failed: took 3s | a failed: took 4s": false, "a failed: got 3 | a failed: got 4": true} {
 		if got := check(t, gate.Gate{}, story(text)...).Tests[0]; got.Changed != want || got.Verdict != gate.Inherited {
 			t.Errorf("%q: %s, changed %t", text, got.Verdict, got.Changed)
 		}

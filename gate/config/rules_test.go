@@ -64,8 +64,7 @@ func TestAFailuresAgeIsSeenHoweverManyRunsItSpans(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	store := &history.Memory{}
-	h := c.History(store)
+	h := history.New(&history.Memory{})
 	for hours := 300; hours > 0; hours-- {
 		run := testgen.Run("a failed")
 		run.Recorded = time.Now().Add(-time.Duration(hours) * time.Hour)
@@ -73,11 +72,9 @@ func TestAFailuresAgeIsSeenHoweverManyRunsItSpans(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for h, want := range map[*history.History]string{h: "maxFailureAge", history.New(store): "maxFailureAge?"} {
-		past, err := h.Before(t.Context(), testgen.Run("a failed"))
-		if got := violations(t, c, testgen.Run("a failed"), past); err != nil || got != want {
-			t.Errorf("got %q (%v), want %q", got, err, want)
-		}
+	past, err := h.Before(t.Context(), testgen.Run("a failed"), c.Gate.Needs())
+	if got := violations(t, c, testgen.Run("a failed"), past); err != nil || got != "maxFailureAge" {
+		t.Errorf("got %q (%v), want maxFailureAge", got, err)
 	}
 }
 

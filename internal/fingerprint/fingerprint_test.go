@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/testdelta/testdelta"
 )
 
 func TestSame(t *testing.T) {
@@ -14,7 +16,7 @@ func TestSame(t *testing.T) {
 		{"dial tcp 127.0.0.1:40001: refused", "dial tcp 127.0.0.1:51234: refused", true},
 		{"timed out waiting for cart", "timed out waiting for till", false},
 		{"got 3, want 4", "nil map", false},
-		{"got -3.5 after 1m2s", "got  12\nafter 900ms", true},
+		{"got -3.5 after 1m2s", "got  12 after 900ms", true},
 		{"id abcdefab-1234-abcd-abcd-0123456789ab lost", "id 01234567-abcd-4321-9999-abcdefabcdef lost", true},
 		{"Mon, 3 Feb 2026 10:00:01 late", "Sat, 14 Mar 2026 09:59:59 late", true},
 		{"no /tmp/tmpabc_de/state", "no /tmp/pytest-of-ci/state", true},
@@ -23,8 +25,8 @@ func TestSame(t *testing.T) {
 		{"no HTTPClient", "no XMLStream", false},
 		{"May not be empty", "Mar not be empty", false},
 	} {
-		if Same(c.a, c.b) != c.same {
-			t.Errorf("%q and %q: signatures %q and %q", c.a, c.b, Of(c.a), Of(c.b))
+		if Of(&testdelta.Failure{Message: c.a}).Resembles(Of(&testdelta.Failure{Message: c.b})) != c.same {
+			t.Errorf("%q and %q: want same %t", c.a, c.b, c.same)
 		}
 	}
 }

@@ -30,14 +30,19 @@ func volatileAt(text string, i int) int {
 
 var tempFolders = []string{"/tmp/", "/var/folders/", "/_temp/", `\Temp\`, `\_temp\`, `\\Temp\\`}
 
-// tempPath takes in the rest of a path under a temporary folder, but for the name of a source file.
+// tempPath returns the length of a path under a temporary folder. It leaves out the
+// name of a source file, and a name in plain words inside a folder of its own.
 func tempPath(text string) int {
-	if !slices.ContainsFunc(tempFolders, func(folder string) bool { return strings.HasPrefix(text, folder) }) {
+	at := slices.IndexFunc(tempFolders, func(folder string) bool { return strings.HasPrefix(text, folder) })
+	if at < 0 {
 		return 0
 	}
 	n := leading(text, inPath)
-	if positionAt(text, n) > 0 {
-		return strings.LastIndexAny(text[:n], `/\`)
+	last := strings.LastIndexAny(text[:n], `/\`)
+	name := text[last+1 : n]
+	plain := name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz.-_") == "" && !strings.Contains(name, "tmp")
+	if positionAt(text, n) > 0 || plain && last > len(tempFolders[at]) {
+		return last
 	}
 	return n
 }
