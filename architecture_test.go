@@ -18,6 +18,7 @@ var layers = [][]string{
 	{"diff", "flaky"},
 	{"gate"},
 	{"gate/config", "report"},
+	{"runner"},
 	{"judge", "verify", "gate/gatetest"},
 	{"cmd", "examples"},
 }

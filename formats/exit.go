@@ -14,17 +14,22 @@ func addExitStatus(run *testdelta.Run, code int) {
 	if run.ExitCode = code; code == 0 {
 		return
 	}
-	why := "but its reports show no failure"
-	if red := run.Counts().Red(); red > 0 {
-		if !killed(code) || code == red { // Mocha's status is the number of failures
-			return
-		}
-		why = "which means that it was killed, crashed or ran out of time"
+	if why := Unexplained(code, run.Counts().Red()); why != "" {
+		run.Results = append(run.Results, testdelta.Result{
+			ID: testdelta.ID{Name: failtext.ExitStatus}, Status: testdelta.Broken, Ownerless: true, Trace: why,
+		})
 	}
-	run.Results = append(run.Results, testdelta.Result{
-		ID: testdelta.ID{Name: failtext.ExitStatus}, Status: testdelta.Broken, Ownerless: true,
-		Trace: fmt.Sprintf("the test runner exited with status %d, %s", code, why),
-	})
+}
+
+// Unexplained says why a number of red tests does not explain a runner's exit status. It is empty if it does.
+func Unexplained(code, red int) string {
+	switch {
+	case code != 0 && red == 0:
+		return fmt.Sprintf("the test runner exited with status %d, but its reports show no failure", code)
+	case killed(code) && code != red: // Mocha's status is the number of failures
+		return fmt.Sprintf("the test runner exited with status %d, which means that it was killed, crashed or ran out of time", code)
+	}
+	return ""
 }
 
 // killed knows the statuses of timeout(1), of a shell's child that a signal ended, and of a crash on Windows.

@@ -1,0 +1,44 @@
+package gotest_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/testdelta/testdelta/runner"
+	"github.com/testdelta/testdelta/runner/gotest"
+	"github.com/testdelta/testdelta/runner/runnertest"
+)
+
+const check = `package %s
+import ("os"; "testing")
+func check(t *testing.T, n string) {
+	calls, _ := os.ReadFile(os.Getenv("RUNNERTEST_CALLS") + "/" + n)
+	os.WriteFile(os.Getenv("RUNNERTEST_CALLS") + "/" + n, append(calls, 'x'), 0o666)
+	if fault, err := os.ReadFile("../faults/" + n); err == nil {
+		switch fault[len(calls) %% len(fault)] {
+		case 'F': t.Error("fault " + n)
+		case 'C': os.Exit(3)
+		}
+	}
+}
+`
+
+var project = runnertest.Project{
+	Runner:   gotest.Runner{},
+	Command:  runner.Command{Argv: []string{"go", "test", "-vet=off", "./..."}},
+	FailFast: runner.Command{Shell: "go test -vet=off -failfast ./..."},
+	Names:    []string{"pays", "pays twice", "a+b (c)", "$(touch x)", "[é]|*", "a/b"},
+	Write: func(t *testing.T, dir string, tests []runnertest.Test) {
+		files := map[string]string{"go.mod": "module shop\n\ngo 1.24\n"}
+		for _, test := range tests {
+			file := test.Group + "/shop_test.go"
+			if files[file] == "" {
+				files[file] = fmt.Sprintf(check, test.Group)
+			}
+			files[file] += fmt.Sprintf("func Test%d(t *testing.T) { t.Run(%q, func(t *testing.T) { check(t, \"%[1]d\") }) }\n", test.Number, test.Name)
+		}
+		runnertest.WriteFiles(t, dir, files)
+	},
+}
+
+func TestConformance(t *testing.T) { runnertest.Run(t, project) }
