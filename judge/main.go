@@ -7,6 +7,7 @@ import (
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/gate/config"
 	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/ci"
 )
 
 // The exit statuses of the command, and of [Main].
@@ -41,6 +42,6 @@ func checkArguments(rules []gate.Rule) (*gate.Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer report.Options{}.Announce(os.Stderr, outcome)
+	defer ci.Announce(os.Stderr, outcome)
 	return outcome, report.Console(os.Stdout, outcome)
 }

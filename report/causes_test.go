@@ -9,27 +9,13 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/internal/testgen"
 	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/internal/reporttest"
 )
 
-// breaking judges a run in which tests that passed fail with the given messages.
-func breaking(t *testing.T, messages ...string) *gate.Outcome {
-	t.Helper()
-	var before, now testdelta.Run
-	for i, message := range messages {
-		id := testdelta.ID{Name: string(rune('a' + i))}
-		before.Results = append(before.Results, testdelta.Result{ID: id, Status: testdelta.Passed})
-		now.Results = append(now.Results, testdelta.Result{ID: id, Status: testdelta.Failed, Message: message})
-	}
-	o, err := gate.Gate{}.Check(&now, testdelta.PastOf(&before))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return o
-}
-
 func TestFailuresOfOneSignatureAreOneCause(t *testing.T) {
-	o := breaking(t, "wrong total", "dial 127.0.0.1:40123: refused", "", "dial 127.0.0.1:51234: refused", "")
+	o := reporttest.Breaking(t, "wrong total", "dial 127.0.0.1:40123: refused", "", "dial 127.0.0.1:51234: refused", "")
 	var console, document strings.Builder
 	if err := report.Console(&console, o); err != nil {
 		t.Fatal(err)
@@ -57,23 +43,17 @@ func TestFailuresOfOneSignatureAreOneCause(t *testing.T) {
 	}
 }
 
-func TestReplayCountsEachBuildOnce(t *testing.T) {
-	passing := func(verdicts ...gate.Verdict) *gate.Outcome {
-		o := breaking(t, make([]string, len(verdicts))...)
-		o.Violations = nil
-		for i, v := range verdicts {
-			o.Tests[i].Verdict = v
-		}
-		return o
+func TestConsoleShowsTheSubtestWithItsRecentResultsAndNotItsParent(t *testing.T) {
+	skipped, passed := testgen.Run("TestPay skipped", "TestPay/card skipped"), testgen.Run("TestPay passed", "TestPay/card passed")
+	o, err := gate.Gate{}.Check(testgen.Run("TestPay failed", "TestPay/card failed: declined"), testdelta.PastOf(passed, skipped, passed))
+	if err != nil {
+		t.Fatal(err)
 	}
-	var got report.Replay
-	for _, o := range []*gate.Outcome{
-		{}, {Violations: []gate.Violation{{Rule: "minTestsCount"}}}, breaking(t, "boom"),
-		passing(gate.Flaky, gate.Inherited), passing(gate.Flaky), passing(gate.Quarantined),
-	} {
-		got.Add(o)
+	var out strings.Builder
+	if err := report.Console(&out, o); err != nil {
+		t.Fatal(err)
 	}
-	if diff := cmp.Diff(report.Replay{Builds: 6, Blocked: 1, Inherited: 1, Excused: 2, Otherwise: 1}, got); diff != "" {
-		t.Error(diff)
+	if got := out.String(); strings.Count(got, "TestPay") != 1 || !strings.Contains(got, "·-·✗") || !strings.HasPrefix(got, "FAILED: 1 test ") {
+		t.Error(got)
 	}
 }

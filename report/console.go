@@ -6,135 +6,109 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
-	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/report/internal/view"
 )
 
-// How much the console shows unless [Options.All] is set.
-const (
-	maxDetailed     = 20 // causes in full, in each section, and tests of each cause
-	maxBrief        = 10 // lines of a list
-	maxAside        = 5  // the same, for tests that do not block
-	maxMessageLines = 8
-	maxLineBytes    = 240
-)
+// console prints the parts of an outcome.
+type console struct{ view.Printer }
 
 // Console writes an outcome for a terminal or a CI log: the verdict, both runs'
 // pass rates, the failures to answer for in full, and the rest in brief.
 func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
-	p, s := opt.printer(w), sectionsOf(o)
-	current, baselines := runsOf(o)
+	p, s := console{view.NewPrinter(w, opt.All)}, view.SectionsOf(o)
+	current, baselines := view.CurrentAndBaselines(o)
 
-	verdict := green
+	verdict := view.Green
 	if !o.Passed() {
-		verdict = red
+		verdict = view.Red
 	}
-	p.styled(verdict.bold(), headline(o))
-	if tally := s.tally(); tally != "" {
-		p.line(tally)
+	p.Styled(verdict.Bold(), view.Headline(o))
+	if tally := s.Summary(); tally != "" {
+		p.Line(tally)
 	}
-	for i, line := range configLines(o) {
+	for i, line := range view.ConfigLines(o) {
 		if i > 0 {
 			line = "  " + line
 		}
-		p.styled(yellow, p.clip(line))
+		p.Styled(view.Yellow, p.Clip(line))
 	}
-	p.line("")
+	p.Line("")
 	p.rates(current, baselines)
-	p.line("")
+	p.Line("")
 	for _, c := range o.Comparisons {
-		p.styled(dim, baselineLine(c, opt.BaselineName))
+		p.Styled(view.Dim, view.BaselineLine(c, opt.BaselineName))
 	}
 
-	p.causes("Introduced", s.introduced)
-	p.causes("Unproven", s.unproven)
-	for _, v := range s.violations {
+	p.causes("Introduced", s.Introduced)
+	p.causes("Unproven", s.Unproven)
+	for _, v := range s.Violations {
 		p.violation(v)
 	}
-	p.section("Inherited", s.inherited, p.brief(yellow, "•", standing))
-	p.section("Flaky", s.flaky, p.brief(cyan, "❄", standing))
-	p.section("Quarantined", s.quarantined, p.brief(yellow, "•", standing))
-	p.section("Fixed", s.fixed, p.brief(green, "✓", nothing))
-	p.section("Slower", s.slower, p.brief(normal, "↑", timingChange))
-	p.section("Removed", s.removed, p.brief(normal, "-", nothing))
-	p.section("Newly skipped", s.skipped, p.brief(normal, "-", skipReason))
-	p.section("Passed only on a retry, for the first time", s.retried, p.brief(cyan, "~", firstAttempt))
-	p.section("Not reached, because of a crash", s.unreached, p.brief(normal, "-", nothing))
+	p.section("Inherited", s.Inherited, p.brief(view.Yellow, "•", view.Reason))
+	p.section("Flaky", s.Flaky, p.brief(view.Cyan, "❄", view.Reason))
+	p.section("Quarantined", s.Quarantined, p.brief(view.Yellow, "•", view.Reason))
+	p.section("Fixed", s.Fixed, p.brief(view.Green, "✓", noRemark))
+	p.section("Slower", s.Slower, p.brief(view.Normal, "↑", view.TimingChange))
+	p.section("Removed", s.Removed, p.brief(view.Normal, "-", noRemark))
+	p.section("Newly skipped", s.Skipped, p.brief(view.Normal, "-", skipReason))
+	p.section("Passed only on a retry, for the first time", s.Retried, p.brief(view.Cyan, "~", firstAttempt))
+	p.section("Not reached, because of a crash", s.Unreached, p.brief(view.Normal, "-", noRemark))
 	if opt.All {
-		p.section("Faster", s.faster, p.brief(normal, "↓", timingChange))
-		p.section("New", s.added, p.brief(normal, "+", nothing))
+		p.section("Faster", s.Faster, p.brief(view.Normal, "↓", view.TimingChange))
+		p.section("New", s.Added, p.brief(view.Normal, "+", noRemark))
 	}
 	if len(o.Stale) > 0 {
-		p.heading("Quarantine entries to look at", len(o.Stale))
-		list(p, o.Stale, maxBrief, func(s gate.Stale) { p.line("  ? " + p.clip(staleLine(s))) })
+		p.Heading("Quarantine entries to look at", len(o.Stale))
+		view.List(p.Printer, o.Stale, view.MaxListed, func(s gate.Stale) { p.Line("  ? " + p.Clip(view.StaleLine(s))) })
 	}
-	p.notes(outcomeNotes(o))
-	return p.flush()
+	p.Notes(view.OutcomeNotes(o))
+	return p.Flush()
 }
 
 // rates sets the runs side by side, without the statuses that neither has.
-func (p printer) rates(current, baselines []*testdelta.PastRun) {
-	before, now := countsOf(baselines), countsOf(current)
+func (p console) rates(current, baselines []*testdelta.PastRun) {
+	before, now := view.TotalCounts(baselines), view.TotalCounts(current)
 	row := func(label, before, now string) []string {
 		if len(baselines) == 0 {
 			return []string{label, now}
 		}
 		return []string{label, before, now}
 	}
-	rows := [][]string{row("", "baseline", "current"), row("pass rate", passRate(before), passRate(now))}
-	was := byStatus(before)
-	for i, is := range byStatus(now) {
-		if was[i].n+is.n > 0 {
-			rows = append(rows, row(is.what, strconv.Itoa(was[i].n), strconv.Itoa(is.n)))
+	rows := [][]string{row("", "baseline", "current"), row("pass rate", view.PassRate(before), view.PassRate(now))}
+	was := view.ByStatus(before)
+	for i, is := range view.ByStatus(now) {
+		if was[i].N+is.N > 0 {
+			rows = append(rows, row(is.Label, strconv.Itoa(was[i].N), strconv.Itoa(is.N)))
 		}
 	}
-	p.table("  ", 1, rows)
+	p.Table("  ", 1, rows)
 }
 
-func (p printer) section(heading string, tests []*gate.Test, show func(*gate.Test)) {
+func (p console) section(heading string, tests []*gate.Test, show func(*gate.Test)) {
 	if len(tests) > 0 {
-		p.heading(heading, len(tests))
-		list(p, tests, maxAside, show)
+		p.Heading(heading, len(tests))
+		view.List(p.Printer, tests, view.MaxNonBlocking, show)
 	}
 }
 
 // brief returns a function that prints a test on one line.
-func (p printer) brief(s style, mark string, remark func(*gate.Test) string) func(*gate.Test) {
+func (p console) brief(s view.Style, mark string, remark func(*gate.Test) string) func(*gate.Test) {
 	return func(t *gate.Test) {
-		p.marked(s, "  "+mark, " "+join(": ", p.clip(title(t.ID, t.Env)), p.clip(remark(t))))
+		p.StyledPrefix(s, "  "+mark, " "+view.Join(": ", p.Clip(view.TestName(t.ID, t.Env)), p.Clip(remark(t))))
 	}
 }
 
-func nothing(*gate.Test) string { return "" }
-
-func skipReason(t *gate.Test) string { return failtext.Headline(t.Message) }
-
-func firstAttempt(t *gate.Test) string { return failtext.Headline(t.Retries[0].Message) }
-
-func standing(t *gate.Test) string {
-	if t.Changed {
-		return join("; ", t.Reason, "the message changed to "+strconv.Quote(plain(failtext.Headline(t.Message))))
-	}
-	return t.Reason
-}
-
-func (p printer) violation(v gate.Violation) {
-	kind, color := "Broken rule", red
+func (p console) violation(v gate.Violation) {
+	kind, color := "Broken rule", view.Red
 	if v.Warning {
-		kind, color = "Warning from", yellow
+		kind, color = "Warning from", view.Yellow
 	}
-	p.line("")
-	p.styled(color.bold(), kind+" "+v.Rule+": "+v.Message)
-	list(p, v.Tests, maxBrief, p.brief(normal, "!", func(t *gate.Test) string {
+	p.Line("")
+	p.Styled(color.Bold(), kind+" "+v.Rule+": "+v.Message)
+	view.List(p.Printer, v.Tests, view.MaxListed, p.brief(view.Normal, "!", func(t *gate.Test) string {
 		if t.Percent() > 0 && !t.Status.Red() {
-			return timingChange(t)
+			return view.TimingChange(t)
 		}
 		return t.Status.String()
 	}))
-}
-
-func (p printer) notes(notes []string) {
-	if len(notes) > 0 {
-		p.line("")
-		list(p, notes, maxBrief, func(note string) { p.line("Note: " + note) })
-	}
 }

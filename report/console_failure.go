@@ -2,82 +2,57 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 
-	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/report/internal/view"
 )
 
 // causes prints failures in full, and those of one cause together.
-func (p printer) causes(heading string, tests []*gate.Test) {
+func (p console) causes(heading string, tests []*gate.Test) {
 	if len(tests) > 0 {
-		p.heading(heading, len(tests))
-		list(p, causesOf(tests), maxDetailed, p.cause)
+		p.Heading(heading, len(tests))
+		view.List(p.Printer, view.GroupByCause(tests), view.MaxDetailed, p.cause)
 	}
 }
 
-func (p printer) cause(tests []*gate.Test) {
+func (p console) cause(tests []*gate.Test) {
 	first := tests[0]
 	if len(tests) == 1 {
 		p.detailed(first)
 		return
 	}
-	p.styled(red.bold(), fmt.Sprintf("  ✗ %d tests fail alike, the first with:", len(tests)))
-	p.message(first.Result)
+	p.Styled(view.Red.Bold(), fmt.Sprintf("  ✗ %d tests fail alike, the first with:", len(tests)))
+	p.Message(first.Result)
 	same := !slices.ContainsFunc(tests, func(t *gate.Test) bool { return t.Reason != first.Reason })
 	if same {
-		p.styled(dim, "    why: "+p.clip(first.Reason))
+		p.Styled(view.Dim, "    why: "+p.Clip(first.Reason))
 	}
-	list(p, tests, maxDetailed, func(t *gate.Test) {
-		p.styled(red, "    ✗ "+join(" at ", p.clip(title(t.ID, t.Env)), p.clip(location(t.Result))))
-		why := strip(t)
+	view.List(p.Printer, tests, view.MaxDetailed, func(t *gate.Test) {
+		p.Styled(view.Red, "    ✗ "+view.Join(" at ", p.Clip(view.TestName(t.ID, t.Env)), p.Clip(view.Location(t.Result))))
+		why := view.RecentResults(t)
 		if !same {
-			why = join("  ", why, p.clip(t.Reason))
+			why = view.Join("  ", why, p.Clip(t.Reason))
 		}
 		if why != "" {
-			p.styled(dim, "      "+why)
+			p.Styled(view.Dim, "      "+why)
 		}
 		p.rerun(t)
 	})
 }
 
-func (p printer) detailed(t *gate.Test) {
-	p.failure(t.Result, t.Env)
-	p.styled(dim, "    why: "+p.clip(t.Reason))
+func (p console) detailed(t *gate.Test) {
+	p.Failure(t.Result, t.Env)
+	p.Styled(view.Dim, "    why: "+p.Clip(t.Reason))
 	p.rerun(t)
-	if recent := strip(t); recent != "" {
-		p.styled(dim, "    "+recent)
+	if recent := view.RecentResults(t); recent != "" {
+		p.Styled(view.Dim, "    "+recent)
 	}
 }
 
 // rerun prints a command whole, since a part of one is another command.
-func (p printer) rerun(t *gate.Test) {
+func (p console) rerun(t *gate.Test) {
 	if t.Rerun != "" {
-		p.line("    run: " + t.Rerun)
-	}
-}
-
-// failure prints a red result with its message and location.
-func (p printer) failure(r *testdelta.Result, env string) {
-	p.styled(red.bold(), "  ✗ "+p.clip(title(r.ID, env)))
-	p.message(r)
-	if at := location(r); at != "" {
-		p.line("    at " + p.clip(at))
-	}
-}
-
-func (p printer) message(r *testdelta.Result) {
-	text := r.Message
-	if p.all || strings.TrimSpace(text) == "" {
-		text += "\n" + r.Trace
-	}
-	limit := maxMessageLines
-	if p.all {
-		limit = math.MaxInt
-	}
-	for _, line := range firstLines(text, limit, p.clip) {
-		p.line("      " + line)
+		p.Line("    run: " + t.Rerun)
 	}
 }

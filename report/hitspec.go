@@ -9,6 +9,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/diff"
 	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/report/internal/view"
 )
 
 // hitspecTolerance is the change of duration, in percent, that hitspec ignores.
@@ -18,49 +19,49 @@ const hitspecTolerance = 10
 // it calls a test that becomes skipped unchanged, and lists each result of a
 // repeated name. Total durations are the sums of the tests'.
 func (opt Options) Hitspec(w io.Writer, o *gate.Outcome) error {
-	tests := sortedTests(slices.Concat(o.Tests, o.Removed))
+	tests := view.SortedTests(slices.Concat(o.Tests, o.Removed))
 	changes := map[string]int{}
 	for _, t := range tests {
 		changes[hitspecOf(t).change]++
 	}
-	current, baselines := runsOf(o)
+	current, baselines := view.CurrentAndBaselines(o)
 	total1, mean1 := durationsOf(baselines)
 	total2, mean2 := durationsOf(current)
 
-	e := opt.document(w)
-	e.string("file1", cmp.Or(opt.BaselineName, idOf(baselines)))
-	e.string("file2", cmp.Or(opt.CurrentName, idOf(current)))
-	e.open("summary", '{')
-	e.int("TotalTests", len(tests))
-	e.int("Improved", changes["improved"])
-	e.int("Regressed", changes["regressed"])
-	e.int("Unchanged", changes["unchanged"])
-	e.int("NewTests", changes["new"])
-	e.int("RemovedTests", changes["removed"])
-	e.float("AvgDuration1", mean1)
-	e.float("AvgDuration2", mean2)
-	e.float("TotalDuration1", total1)
-	e.float("TotalDuration2", total2)
-	e.bool("ThresholdPassed", !slices.ContainsFunc(o.Violations, func(v gate.Violation) bool { return v.Rule == "maxSlowdown" }))
-	e.float("ThresholdPercent", opt.Threshold)
-	e.close('}')
+	e := view.NewEncoder(w, opt.OneLine)
+	e.String("file1", cmp.Or(opt.BaselineName, view.FirstID(baselines)))
+	e.String("file2", cmp.Or(opt.CurrentName, view.FirstID(current)))
+	e.Open("summary", '{')
+	e.Int("TotalTests", len(tests))
+	e.Int("Improved", changes["improved"])
+	e.Int("Regressed", changes["regressed"])
+	e.Int("Unchanged", changes["unchanged"])
+	e.Int("NewTests", changes["new"])
+	e.Int("RemovedTests", changes["removed"])
+	e.Float("AvgDuration1", mean1)
+	e.Float("AvgDuration2", mean2)
+	e.Float("TotalDuration1", total1)
+	e.Float("TotalDuration2", total2)
+	e.Bool("ThresholdPassed", !slices.ContainsFunc(o.Violations, func(v gate.Violation) bool { return v.Rule == "maxSlowdown" }))
+	e.Float("ThresholdPercent", opt.Threshold)
+	e.Close('}')
 
-	e.open("comparisons", '[')
+	e.Open("comparisons", '[')
 	for _, t := range tests {
 		c := hitspecOf(t)
-		e.open("", '{')
-		e.string("testName", t.Name)
-		e.text("file", t.Suite)
-		e.string("statusChange", c.change)
-		e.duration("duration1", c.before)
-		e.duration("duration2", c.now)
+		e.Open("", '{')
+		e.String("testName", t.Name)
+		e.OptString("file", t.Suite)
+		e.String("statusChange", c.change)
+		e.OptDuration("duration1", c.before)
+		e.OptDuration("duration2", c.now)
 		if c.percent != 0 {
-			e.float("durationChange", c.percent)
+			e.Float("durationChange", c.percent)
 		}
-		e.close('}')
+		e.Close('}')
 	}
-	e.close(']')
-	return e.finish()
+	e.Close(']')
+	return e.Finish()
 }
 
 // hitspecComparison is a test in hitspec's terms, in which one word covers
@@ -83,7 +84,7 @@ func hitspecOf(t *gate.Test) hitspecComparison {
 		c.before, _ = t.Baseline.Duration()
 	}
 	if c.before > 0 && t.Status.Significant() {
-		c.percent = (milliseconds(c.now) - milliseconds(c.before)) / milliseconds(c.before) * 100
+		c.percent = (view.Milliseconds(c.now) - view.Milliseconds(c.before)) / view.Milliseconds(c.before) * 100
 	}
 	switch {
 	case t.Transition == diff.Fixed:
@@ -99,14 +100,7 @@ func hitspecOf(t *gate.Test) hitspecComparison {
 // durationsOf returns the total and the mean of the results' durations, in milliseconds.
 func durationsOf(runs []*testdelta.PastRun) (total, mean float64) {
 	for _, run := range runs {
-		total += milliseconds(run.Duration)
+		total += view.Milliseconds(run.Duration)
 	}
-	return total, total / float64(max(countsOf(runs).Total, 1))
-}
-
-func idOf(runs []*testdelta.PastRun) string {
-	if len(runs) == 0 {
-		return ""
-	}
-	return runs[0].ID
+	return total, total / float64(max(view.TotalCounts(runs).Total, 1))
 }

@@ -12,23 +12,17 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/diff"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/report/internal/view"
 )
-
-// ruleSuite holds the cases that stand for broken rules.
-const ruleSuite = "testdelta rules"
-
-// JUnit is [Options.JUnit] with the default options.
-func JUnit(w io.Writer, o *gate.Outcome) error { return Options{}.JUnit(w, o) }
 
 // JUnit writes every result as JUnit XML that is red exactly when the outcome
 // is. Only tests that block fail. Excused failures are skipped, with their verdict
 // and reason. A blocking rule that no result stands for is a failed case of its own.
 func (opt Options) JUnit(w io.Writer, o *gate.Outcome) error {
-	x := junitWriter{bufio.NewWriterSize(w, bufferSize), map[*gate.Test]string{}}
-	tests := sortedTests(o.Tests)
+	x := junitWriter{bufio.NewWriterSize(w, view.BufferSize), map[*gate.Test]string{}}
+	tests := view.SortedTests(o.Tests)
 	tests = append(tests, x.blame(o)...)
 
 	x.raw(xml.Header + "<testsuites")
@@ -69,21 +63,15 @@ func (x junitWriter) blame(o *gate.Outcome) []*gate.Test {
 		if v.Warning {
 			continue
 		}
-		rule := join(": ", v.Rule, v.Message)
+		rule := view.Join(": ", v.Rule, v.Message)
 		for _, t := range v.Tests {
 			x.blamed[t] = cmp.Or(x.blamed[t], rule)
 		}
 		if len(v.Tests) == 0 || slices.ContainsFunc(v.Tests, func(t *gate.Test) bool { return !blocking[t] }) {
-			standIns = append(standIns, standIn(v))
+			standIns = append(standIns, view.RuleAsTest(v))
 		}
 	}
 	return standIns
-}
-
-// standIn is a failed test that stands for a broken rule.
-func standIn(v gate.Violation) *gate.Test {
-	r := &testdelta.Result{ID: testdelta.ID{Suite: ruleSuite, Name: v.Rule}, Status: testdelta.Failed, Message: v.Message}
-	return &gate.Test{Change: &diff.Change{Result: r}, Blocking: true}
 }
 
 // junitTag is the element that gives a case its status, or empty for a pass.
@@ -119,7 +107,7 @@ func (x junitWriter) totals(name string, tests []*gate.Test) {
 func (x junitWriter) testCase(t *gate.Test) {
 	x.raw("    <testcase")
 	x.attr("classname", t.Suite)
-	x.attr("name", title(testdelta.ID{Name: t.Name}, t.Env)) // or CI takes the environments for one test
+	x.attr("name", view.TestName(testdelta.ID{Name: t.Name}, t.Env)) // or CI takes the environments for one test
 	if t.File != "" {
 		x.attr("file", t.File)
 	}
@@ -133,20 +121,20 @@ func (x junitWriter) testCase(t *gate.Test) {
 		return
 	}
 
-	verdict := join(": ", string(t.Verdict), t.Reason)
-	message, body := join(": ", t.Status.String(), t.Message), ""
+	verdict := view.Join(": ", string(t.Verdict), t.Reason)
+	message, body := view.Join(": ", t.Status.String(), t.Message), ""
 	switch {
 	case t.Blocking && t.Status.Red():
-		message, body = cmp.Or(failtext.Headline(t.Message), verdict), join("\n\n", t.Message, t.Trace, verdict, x.blamed[t])
+		message, body = cmp.Or(failtext.Headline(t.Message), verdict), view.Join("\n\n", t.Message, t.Trace, verdict, x.blamed[t])
 	case t.Blocking:
 		message, body = x.blamed[t], x.blamed[t]
 	case t.Status.Red():
-		message, body = cmp.Or(verdict, message), join("\n\n", t.Message, t.Trace)
+		message, body = cmp.Or(verdict, message), view.Join("\n\n", t.Message, t.Trace)
 	}
 	x.raw("><" + tag)
-	x.attr("message", escapeCode().ReplaceAllString(message, ""))
+	x.attr("message", view.StripEscapes(message))
 	x.raw(">")
-	x.text(escapeCode().ReplaceAllString(body, ""))
+	x.text(view.StripEscapes(body))
 	x.raw("</" + tag + "></testcase>\n")
 }
 

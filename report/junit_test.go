@@ -13,19 +13,20 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats"
 	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/internal/reporttest"
 )
 
 func TestJUnitGolden(t *testing.T) {
-	before, after := shop()
-	matchGoldenFile(t, "outcome.xml", render(t, report.JUnit, judge(t, against(after, before))))
+	before, after := reporttest.Shop()
+	reporttest.MatchGolden(t, "outcome.xml", reporttest.Render(t, report.JUnit, reporttest.Judge(t, reporttest.Against(after, before))))
 }
 
 func TestJUnitIsRedExactlyWhenTheOutcomeIs(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "verdicts.xml")
 	command := regexp.MustCompile(`(?m)^\s*::|##\[`)
 	rapid.Check(t, func(t *rapid.T) {
-		o := markupOutcome(t)
-		got := render(t, report.JUnit, o)
+		o := reporttest.MarkupOutcome(t)
+		got := reporttest.Render(t, report.JUnit, o)
 		if err := xml.Unmarshal([]byte(got), new(struct{})); err != nil || command.MatchString(got) {
 			t.Fatalf("not valid (%v) or not inert: %q", err, got)
 		}
@@ -59,7 +60,7 @@ func TestJUnitIsRedExactlyWhenTheOutcomeIs(t *testing.T) {
 }
 
 func BenchmarkJUnit(b *testing.B) {
-	o := judge(b, against(many(1_000_000, testdelta.Passed)))
+	o := reporttest.Judge(b, reporttest.Against(reporttest.Many(1_000_000, testdelta.Passed)))
 	for b.Loop() {
 		if err := report.JUnit(io.Discard, o); err != nil {
 			b.Fatal(err)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/report/internal/view"
 )
 
 const (
@@ -21,46 +22,43 @@ const (
 	mdMessageLines = 20
 )
 
-// Markdown is [Options.Markdown] with the default options.
-func Markdown(w io.Writer, o *gate.Outcome) error { return Options{}.Markdown(w, o) }
-
 // Markdown writes an outcome for a pull request comment or a job summary on
 // GitHub or GitLab. It takes at most 65,000 bytes, even with [Options.All], spends
 // them on introduced failures first, and says what it left out.
 func (opt Options) Markdown(w io.Writer, o *gate.Outcome) error {
-	_, err := io.WriteString(w, opt.markdown(o, maxMarkdown))
+	_, err := io.WriteString(w, opt.markdown(o, min(cmp.Or(opt.MarkdownBytes, maxMarkdown), maxMarkdown)))
 	return err
 }
 
 // markdown renders o in at most room bytes, which may mean not at all.
 func (opt Options) markdown(o *gate.Outcome, room int) string {
-	s := sectionsOf(o)
-	current, baselines := runsOf(o)
-	verdict := "## ✅ " + prose(headline(o)) + "\n"
+	s := view.SectionsOf(o)
+	current, baselines := view.CurrentAndBaselines(o)
+	verdict := "## ✅ " + prose(view.Headline(o)) + "\n"
 	if !o.Passed() {
-		verdict = "## ❌ " + prose(headline(o)) + "\n"
+		verdict = "## ❌ " + prose(view.Headline(o)) + "\n"
 	}
-	top := join("\n", verdict, mdParagraph(s.tally()), mdConfig(o), mdRates(current, baselines))
+	top := view.Join("\n", verdict, mdParagraph(s.Summary()), mdConfig(o), mdRates(current, baselines))
 
-	bases := mdLines("", o.Comparisons, func(c gate.Comparison) string { return prose(baselineLine(c, opt.BaselineName)) })
+	bases := mdLines("", o.Comparisons, func(c gate.Comparison) string { return prose(view.BaselineLine(c, opt.BaselineName)) })
 	bases.heading = ""
-	introduced, unproven := mdFailures("Introduced", s.introduced), mdFailures("Unproven", s.unproven)
+	introduced, unproven := mdFailures("Introduced", s.Introduced), mdFailures("Unproven", s.Unproven)
 	rules := &mdList{
-		heading: mdHeading("Rules", len(s.violations)), total: len(s.violations),
-		item: func(i int, d mdDetail) string { return mdViolation(s.violations[i], d) },
+		heading: mdHeading("Rules", len(s.Violations)), total: len(s.Violations),
+		item: func(i int, d mdDetail) string { return mdViolation(s.Violations[i], d) },
 	}
 	briefs := []*mdList{
-		mdLines("Inherited", s.inherited, mdBrief("", standing)),
-		mdLines("Flaky", s.flaky, mdBrief("❄", standing)),
-		mdLines("Quarantined", s.quarantined, mdBrief("", standing)),
-		mdLines("Quarantine entries to look at", o.Stale, func(s gate.Stale) string { return codeSpan(staleLine(s)) }),
-		mdLines("Fixed", s.fixed, mdBrief("✓", nothing)),
-		mdLines("Slower", s.slower, mdBrief("", timingChange)),
-		mdLines("Removed", s.removed, mdBrief("", nothing)),
-		mdLines("Newly skipped", s.skipped, mdBrief("", skipReason)),
-		mdLines("Passed only on a retry, for the first time", s.retried, mdBrief("", firstAttempt)),
-		mdLines("Not reached, because of a crash", s.unreached, mdBrief("", nothing)),
-		mdLines("Notes", outcomeNotes(o), func(note string) string { return prose("Note: " + note) }),
+		mdLines("Inherited", s.Inherited, mdBrief("", view.Reason)),
+		mdLines("Flaky", s.Flaky, mdBrief("❄", view.Reason)),
+		mdLines("Quarantined", s.Quarantined, mdBrief("", view.Reason)),
+		mdLines("Quarantine entries to look at", o.Stale, func(s gate.Stale) string { return codeSpan(view.StaleLine(s)) }),
+		mdLines("Fixed", s.Fixed, mdBrief("✓", noRemark)),
+		mdLines("Slower", s.Slower, mdBrief("", view.TimingChange)),
+		mdLines("Removed", s.Removed, mdBrief("", noRemark)),
+		mdLines("Newly skipped", s.Skipped, mdBrief("", skipReason)),
+		mdLines("Passed only on a retry, for the first time", s.Retried, mdBrief("", firstAttempt)),
+		mdLines("Not reached, because of a crash", s.Unreached, mdBrief("", noRemark)),
+		mdLines("Notes", view.OutcomeNotes(o), func(note string) string { return prose("Note: " + note) }),
 	}
 	lists := append([]*mdList{bases, introduced, unproven, rules}, briefs...)
 
@@ -84,7 +82,7 @@ func (opt Options) markdown(o *gate.Outcome, room int) string {
 		}
 	}
 	for _, l := range append([]*mdList{bases}, briefs...) {
-		n := maxBrief
+		n := view.MaxListed
 		if opt.All {
 			n = l.total
 		}
@@ -107,7 +105,7 @@ func mdParagraph(text string) string {
 }
 
 func mdConfig(o *gate.Outcome) (text string) {
-	for i, line := range configLines(o) {
+	for i, line := range view.ConfigLines(o) {
 		if i == 0 {
 			text = "⚠️ " + prose(line) + "\n"
 		} else {
@@ -119,25 +117,25 @@ func mdConfig(o *gate.Outcome) (text string) {
 
 // mdRates is a table of both runs, without the statuses that neither has.
 func mdRates(current, baselines []*testdelta.PastRun) string {
-	before, now := countsOf(baselines), countsOf(current)
+	before, now := view.TotalCounts(baselines), view.TotalCounts(current)
 	head, rule := "| | pass rate |", "|:--|--:|"
-	was, is := "| baseline | "+passRate(before)+" |", "| current | "+passRate(now)+" |"
-	earlier := byStatus(before)
-	for i, a := range byStatus(now) {
-		if earlier[i].n+a.n > 0 {
-			head, rule = head+" "+a.what+" |", rule+"--:|"
-			was, is = fmt.Sprintf("%s %d |", was, earlier[i].n), fmt.Sprintf("%s %d |", is, a.n)
+	was, is := "| baseline | "+view.PassRate(before)+" |", "| current | "+view.PassRate(now)+" |"
+	earlier := view.ByStatus(before)
+	for i, a := range view.ByStatus(now) {
+		if earlier[i].N+a.N > 0 {
+			head, rule = head+" "+a.Label+" |", rule+"--:|"
+			was, is = fmt.Sprintf("%s %d |", was, earlier[i].N), fmt.Sprintf("%s %d |", is, a.N)
 		}
 	}
 	if len(baselines) == 0 {
 		was = ""
 	}
-	return join("\n", head, rule, was, is) + "\n"
+	return view.Join("\n", head, rule, was, is) + "\n"
 }
 
 // mdFailures lists failures by cause. The first test of a cause brings its message.
 func mdFailures(heading string, tests []*gate.Test) *mdList {
-	causes := causesOf(tests)
+	causes := view.GroupByCause(tests)
 	ordered, alike := slices.Concat(causes...), make(map[*gate.Test]int, len(causes))
 	for _, cause := range causes {
 		alike[cause[0]] = len(cause)
@@ -146,14 +144,14 @@ func mdFailures(heading string, tests []*gate.Test) *mdList {
 		t := ordered[i]
 		name, message, why := mdTitle(t), "", ""
 		if d > mdName {
-			name, why = join(" at ", name, codeSpan(location(t.Result))), join(" ", prose(t.Reason), codeSpan(strip(t)), codeSpan(t.Rerun))
+			name, why = view.Join(" at ", name, codeSpan(view.Location(t.Result))), view.Join(" ", prose(t.Reason), codeSpan(view.RecentResults(t)), codeSpan(t.Rerun))
 		}
 		switch {
 		case alike[t] == 0:
 		case d == mdShort:
-			message = codeBlock(failureText(t.Result), 1)
+			message = codeBlock(view.FailureText(t.Result), 1)
 		case d == mdFull:
-			message = codeBlock(failureText(t.Result), mdMessageLines)
+			message = codeBlock(view.FailureText(t.Result), mdMessageLines)
 		}
 		if alike[t] == 1 {
 			if why != "" {
@@ -161,7 +159,7 @@ func mdFailures(heading string, tests []*gate.Test) *mdList {
 			}
 			return "- " + name + "\n" + message + why
 		}
-		line := "  - " + join(": ", name, why) + "\n"
+		line := "  - " + view.Join(": ", name, why) + "\n"
 		if alike[t] > 1 {
 			return fmt.Sprintf("- **%d tests fail alike**\n%s%s", alike[t], message, line)
 		}
@@ -170,34 +168,26 @@ func mdFailures(heading string, tests []*gate.Test) *mdList {
 	return &mdList{heading: mdHeading(heading, len(tests)), total: len(tests), item: item}
 }
 
-// failureText is a result's message or, for want of one, its trace.
-func failureText(r *testdelta.Result) string {
-	if strings.TrimSpace(r.Message) == "" {
-		return r.Trace
-	}
-	return r.Message
-}
-
 func mdViolation(v gate.Violation, d mdDetail) string {
 	kind := "Rule"
 	if v.Warning {
 		kind = "Warning from"
 	}
-	text := "- " + join(": ", join(" ", kind, codeSpan(v.Rule)), prose(v.Message)) + "\n"
+	text := "- " + view.Join(": ", view.Join(" ", kind, codeSpan(v.Rule)), prose(v.Message)) + "\n"
 	if d == mdName {
 		return text
 	}
-	for _, t := range v.Tests[:min(len(v.Tests), maxBrief)] {
+	for _, t := range v.Tests[:min(len(v.Tests), view.MaxListed)] {
 		text += "  - " + mdTitle(t) + "\n"
 	}
-	if more := len(v.Tests) - maxBrief; more > 0 {
+	if more := len(v.Tests) - view.MaxListed; more > 0 {
 		text += fmt.Sprintf("  - … %d more left out\n", more)
 	}
 	return text
 }
 
-func mdTitle(t *gate.Test) string { return cmp.Or(codeSpan(title(t.ID, t.Env)), "(no name)") }
+func mdTitle(t *gate.Test) string { return cmp.Or(codeSpan(view.TestName(t.ID, t.Env)), "(no name)") }
 
 func mdBrief(mark string, remark func(*gate.Test) string) func(*gate.Test) string {
-	return func(t *gate.Test) string { return join(" ", mark, join(": ", mdTitle(t), prose(remark(t)))) }
+	return func(t *gate.Test) string { return view.Join(" ", mark, view.Join(": ", mdTitle(t), prose(remark(t)))) }
 }

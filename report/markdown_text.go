@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta/internal/lazy"
+	"github.com/testdelta/testdelta/report/internal/view"
 )
 
 // Untrusted text enters Markdown only through this file, and only as code or as
@@ -24,7 +25,7 @@ func backticks(s string, least int) string {
 
 // codeSpan makes s inline code, or nothing if it is blank.
 func codeSpan(s string) string {
-	if s = strings.TrimSpace(plainClip(s, maxLineBytes)); s == "" {
+	if s = strings.TrimSpace(view.SanitizeClip(s, view.MaxLineBytes)); s == "" {
 		return ""
 	}
 	ticks := backticks(s, 1)
@@ -44,20 +45,20 @@ var ordinaryWord = lazy.Regexp(`^\(?(\pL+(['-]\pL+)*|[+-]?\d+(\.\d+)?(%|[nµm]?s
 // not for the start of a line or a list item, where "1." has a meaning.
 func prose(s string) string {
 	var parts, odd []string
-	for _, word := range wordOrQuote().FindAllString(plainClip(s, 2*maxLineBytes), -1) {
+	for _, word := range wordOrQuote().FindAllString(view.SanitizeClip(s, 2*view.MaxLineBytes), -1) {
 		if ordinaryWord().MatchString(word) {
 			parts, odd = append(parts, codeSpan(strings.Join(odd, " ")), word), nil
 		} else {
 			odd = append(odd, word)
 		}
 	}
-	return join(" ", append(parts, codeSpan(strings.Join(odd, " ")))...)
+	return view.Join(" ", append(parts, codeSpan(strings.Join(odd, " ")))...)
 }
 
 // codeBlock fences the start of text within a list item. The indent also keeps
 // GitLab's quick actions away from the start of a line.
 func codeBlock(text string, limit int) string {
-	body := strings.Join(plainLines(text, limit), "\n  ")
+	body := strings.Join(view.SanitizeLines(text, limit), "\n  ")
 	if body == "" {
 		return ""
 	}

@@ -1,4 +1,6 @@
-// Package report writes outcomes, runs and histories for people and programs.
+// Package report writes a gate's outcome as console text, JSON, Markdown, JUnit
+// XML or hitspec's diff. Package html below it writes web pages, listing writes
+// runs and histories, and ci reports to CI systems.
 //
 // Test names and messages are untrusted. Every rendering keeps them as text,
 // and none depends on the order of a run's results.
@@ -6,8 +8,10 @@ package report
 
 import (
 	"io"
+	"strings"
 
 	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/report/internal/view"
 )
 
 // Options adjusts a rendering. The zero value is the default.
@@ -17,6 +21,8 @@ type Options struct {
 	All bool
 	// OneLine writes a JSON document on a single line.
 	OneLine bool
+	// MarkdownBytes, if not zero, lowers the limit on the size of Markdown.
+	MarkdownBytes int
 
 	// BaselineName and CurrentName say what the runs were read from, such as a
 	// file. They default to the runs' ids.
@@ -34,3 +40,19 @@ func JSON(w io.Writer, o *gate.Outcome) error { return Options{}.JSON(w, o) }
 
 // Hitspec is [Options.Hitspec] with the default options.
 func Hitspec(w io.Writer, o *gate.Outcome) error { return Options{}.Hitspec(w, o) }
+
+// Message writes text, such as an error that quotes a report, so that neither a
+// terminal nor a CI system takes any of it for a command. It ends the last line.
+func Message(w io.Writer, text string) error {
+	p := view.NewPrinter(w, false)
+	for line := range strings.Lines(text) {
+		p.Line(line)
+	}
+	return p.Flush()
+}
+
+// Markdown is [Options.Markdown] with the default options.
+func Markdown(w io.Writer, o *gate.Outcome) error { return Options{}.Markdown(w, o) }
+
+// JUnit is [Options.JUnit] with the default options.
+func JUnit(w io.Writer, o *gate.Outcome) error { return Options{}.JUnit(w, o) }

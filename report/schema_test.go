@@ -14,6 +14,8 @@ import (
 	"github.com/testdelta/testdelta/flaky"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/internal/reporttest"
+	"github.com/testdelta/testdelta/report/listing"
 )
 
 // closeObjects forbids unknown fields, which the published schema allows so
@@ -59,14 +61,14 @@ func strictSchema(t *testing.T, kind string) func(string) error {
 }
 
 func TestDocumentsMatchTheSchema(t *testing.T) {
-	before, after := shop()
+	before, after := reporttest.Shop()
 	for _, run := range []*testdelta.Run{before, after} {
 		run.Commit, run.Branch, run.Env, run.Recorded = "c0ffee"+run.ID, "main", "linux", time.Unix(1_800_000_000, 0)
 	}
 	after.Results[1].Retries = []testdelta.Attempt{{Status: testdelta.Failed}}
-	windows := runOf("42", after.Results[:2]...)
+	windows := reporttest.Run("42", after.Results[:2]...)
 	windows.Env, windows.Partial = "windows", true
-	o := judge(t, against(after, before), against(windows))
+	o := reporttest.Judge(t, reporttest.Against(after, before), reporttest.Against(windows))
 	o.Stale = []gate.Stale{{QuarantineEntry: gate.QuarantineEntry{Test: "shop *", Owner: "payments"}, Why: "expired"}}
 	o.Violations = append(o.Violations, gate.Violation{Rule: "maxFailures", Message: "too many", Warning: true})
 
@@ -74,12 +76,12 @@ func TestDocumentsMatchTheSchema(t *testing.T) {
 	tally := flaky.Tally{ID: after.Results[0].ID, Env: "linux", Flakes: 1, Runs: 2, Rate: 0.5, Low: 0.1, High: 0.9, LastSeen: samples[0].Run, Message: "timeout"}
 	opt := report.Options{All: true}
 	for kind, doc := range map[string]string{
-		"outcome":     render(t, opt.JSON, o),
-		"show":        render(t, func(w io.Writer, r *testdelta.Run) error { return opt.RunJSON(w, r, windows) }, after),
-		"record":      render(t, func(w io.Writer, r *testdelta.Run) error { return opt.RecordedJSON(w, r, true) }, after),
-		"historyList": render(t, opt.HistoryJSON, []testdelta.Summary{{Info: after.Info, Counts: after.Counts(), Problem: "shard 2 of 2 is missing"}}),
-		"historyTest": render(t, opt.TimelineJSON, []*testdelta.Timeline{{ID: tally.ID, Env: "linux", Samples: samples}}),
-		"flaky":       render(t, opt.FlakyJSON, []flaky.Tally{tally}),
+		"outcome":     reporttest.Render(t, opt.JSON, o),
+		"show":        reporttest.Render(t, func(w io.Writer, r *testdelta.Run) error { return listing.JSON{}.Run(w, r, windows) }, after),
+		"record":      reporttest.Render(t, func(w io.Writer, r *testdelta.Run) error { return listing.JSON{}.Recorded(w, r, true) }, after),
+		"historyList": reporttest.Render(t, listing.JSON{}.History, []testdelta.Summary{{Info: after.Info, Counts: after.Counts(), Problem: "shard 2 of 2 is missing"}}),
+		"historyTest": reporttest.Render(t, listing.JSON{}.Timelines, []*testdelta.Timeline{{ID: tally.ID, Env: "linux", Samples: samples}}),
+		"flaky":       reporttest.Render(t, listing.JSON{}.Flaky, []flaky.Tally{tally}),
 	} {
 		validate := strictSchema(t, kind)
 		if err := validate(doc); err != nil {
@@ -94,7 +96,7 @@ func TestDocumentsMatchTheSchema(t *testing.T) {
 func TestAnyOutcomeMatchesTheSchema(t *testing.T) {
 	validate := strictSchema(t, "outcome")
 	rapid.Check(t, func(t *rapid.T) {
-		if err := validate(render(t, report.JSON, judge(t, against(hostileRun(t), hostileRun(t))))); err != nil {
+		if err := validate(reporttest.Render(t, report.JSON, reporttest.Judge(t, reporttest.Against(reporttest.HostileRun(t), reporttest.HostileRun(t))))); err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/testdelta/testdelta/flaky"
-	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/html"
+	"github.com/testdelta/testdelta/report/listing"
 )
 
 func flakyCommand() *cobra.Command {
@@ -25,9 +26,9 @@ func flakyCommand() *cobra.Command {
 	j.registerHistory(cmd)
 	cmd.Flags().StringVar(&j.Run.Env, "env", "", "rank only the tests of the environment with this `name`")
 	out.register(cmd,
-		format[[]flaky.Tally]{"console", report.Options.FlakyConsole},
-		format[[]flaky.Tally]{"json", report.Options.FlakyJSON},
-		format[[]flaky.Tally]{"html", report.Options.FlakyHTML},
+		consoleFormat(listing.Console.Flaky),
+		fixedFormat("json", listing.JSON{}.Flaky),
+		fixedFormat("html", html.Flaky),
 	)
 	return j.runs(cmd, func(ctx context.Context, _ []string) error {
 		tallies, err := j.Flaky(ctx)

@@ -11,6 +11,8 @@ import (
 	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/internal/words"
 	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/html"
+	"github.com/testdelta/testdelta/report/listing"
 )
 
 func historyCommand() *cobra.Command {
@@ -46,9 +48,9 @@ func historyListCommand() *cobra.Command {
 	}
 	env := cmd.Flags().String("env", "", "list only the runs of the environment with this `name`")
 	out.register(cmd,
-		format[[]testdelta.Summary]{"console", report.Options.HistoryConsole},
-		format[[]testdelta.Summary]{"json", report.Options.HistoryJSON},
-		format[[]testdelta.Summary]{"html", report.Options.HistoryHTML},
+		consoleFormat(listing.Console.History),
+		fixedFormat("json", listing.JSON{}.History),
+		fixedFormat("html", html.History),
 	)
 	return onHistory(cmd, func(h *history.History, _ []string) error {
 		runs, err := h.Runs(cmd.Context())
@@ -72,9 +74,9 @@ test's name, or its suite, a space and its name; * stands for any characters.`,
 	}
 	env := cmd.Flags().String("env", "", "show only the environment with this `name`")
 	out.register(cmd,
-		format[[]*testdelta.Timeline]{"console", report.Options.TimelineConsole},
-		format[[]*testdelta.Timeline]{"json", report.Options.TimelineJSON},
-		format[[]*testdelta.Timeline]{"html", report.Options.TimelineHTML},
+		consoleFormat(listing.Console.Timelines),
+		fixedFormat("json", listing.JSON{}.Timelines),
+		fixedFormat("html", html.Timelines),
 	)
 	return onHistory(cmd, func(h *history.History, args []string) error {
 		lines, err := h.Timelines(cmd.Context(), args[0])

@@ -13,12 +13,25 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/listing"
 )
 
 // format is a way to write a T, under its name for --output.
 type format[T any] struct {
 	name  string
 	write func(report.Options, io.Writer, T) error
+}
+
+// consoleFormat is the format "console" of a listing, which follows --all.
+func consoleFormat[T any](write func(listing.Console, io.Writer, T) error) format[T] {
+	return format[T]{"console", func(opt report.Options, w io.Writer, value T) error {
+		return write(listing.Console{All: opt.All}, w, value)
+	}}
+}
+
+// fixedFormat is a format that no flag adjusts.
+func fixedFormat[T any](name string, write func(io.Writer, T) error) format[T] {
+	return format[T]{name, func(_ report.Options, w io.Writer, value T) error { return write(w, value) }}
 }
 
 // target is a format and its file, which is empty for standard output.

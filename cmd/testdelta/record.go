@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/listing"
 )
 
 func recordCommand() *cobra.Command {
@@ -29,12 +29,8 @@ func recordCommand() *cobra.Command {
 	}
 	j.registerAll(cmd)
 	out.register(cmd,
-		format[receipt]{"console", func(opt report.Options, w io.Writer, r receipt) error {
-			return opt.RecordedConsole(w, r.run, r.added)
-		}},
-		format[receipt]{"json", func(opt report.Options, w io.Writer, r receipt) error {
-			return opt.RecordedJSON(w, r.run, r.added)
-		}},
+		consoleFormat(func(c listing.Console, w io.Writer, r receipt) error { return c.Recorded(w, r.run, r.added) }),
+		fixedFormat("json", func(w io.Writer, r receipt) error { return listing.JSON{}.Recorded(w, r.run, r.added) }),
 	)
 	return j.runs(cmd, func(ctx context.Context, reports []string) error {
 		j.Outputs = out.files()

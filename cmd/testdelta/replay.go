@@ -8,6 +8,7 @@ import (
 
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/listing"
 )
 
 func replayCommand() *cobra.Command {
@@ -28,13 +29,13 @@ status. JSON is one document a line, with the summary on standard error.`,
 	}
 	j.registerReading(cmd)
 	out.register(cmd,
-		format[*gate.Outcome]{"console", report.Options.BuildConsole},
+		consoleFormat(listing.Console.Build),
 		format[*gate.Outcome]{"json", report.Options.JSON},
 	)
 	return j.runs(cmd, func(ctx context.Context, args []string) error {
 		out.OneLine = true
 		return out.open(cmd, func(writers []io.Writer) error {
-			var sum report.Replay
+			var sum listing.Replay
 			bar := newProgress(cmd.ErrOrStderr(), "Replaying")
 			j.Loader.Progress = nil
 			err := j.Replay(ctx, args[0], func(o *gate.Outcome, done, total int) error {
@@ -52,7 +53,7 @@ status. JSON is one document a line, with the summary on standard error.`,
 					summary = writers[i]
 				}
 			}
-			return out.ReplayConsole(summary, sum)
+			return listing.Console{}.Replay(summary, sum)
 		})
 	})
 }

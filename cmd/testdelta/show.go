@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/listing"
 )
 
 func showCommand() *cobra.Command {
@@ -26,8 +26,8 @@ func showCommand() *cobra.Command {
 	}
 	j.registerAll(cmd)
 	out.register(cmd,
-		format[runs]{"console", func(opt report.Options, w io.Writer, r runs) error { return opt.RunConsole(w, r...) }},
-		format[runs]{"json", func(opt report.Options, w io.Writer, r runs) error { return opt.RunJSON(w, r...) }},
+		consoleFormat(func(c listing.Console, w io.Writer, r runs) error { return c.Run(w, r...) }),
+		fixedFormat("json", func(w io.Writer, r runs) error { return listing.JSON{}.Run(w, r...) }),
 	)
 	return j.runs(cmd, func(ctx context.Context, reports []string) error {
 		read, err := j.Load(ctx, reports...)

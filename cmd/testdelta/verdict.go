@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,8 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/ci"
+	"github.com/testdelta/testdelta/report/html"
 )
 
 // verdictOutput is the output of the commands that judge.
@@ -20,7 +23,9 @@ func (out *verdictOutput) register(cmd *cobra.Command) {
 		format[*gate.Outcome]{"console", report.Options.Console},
 		format[*gate.Outcome]{"json", report.Options.JSON},
 		format[*gate.Outcome]{"markdown", report.Options.Markdown},
-		format[*gate.Outcome]{"html", report.Options.HTML},
+		format[*gate.Outcome]{"html", func(opt report.Options, w io.Writer, o *gate.Outcome) error {
+			return html.Options{BaselineName: opt.BaselineName, CurrentName: opt.CurrentName}.Outcome(w, o)
+		}},
 		format[*gate.Outcome]{"junit", report.Options.JUnit},
 		format[*gate.Outcome]{"hitspec", report.Options.Hitspec},
 	)
@@ -39,7 +44,8 @@ func (out *verdictOutput) conclude(cmd *cobra.Command, o *gate.Outcome, cannotJu
 		}
 	}
 	err := errors.Join(cannotJudge, out.write(cmd, o))
-	if out.Announce(cmd.ErrOrStderr(), o); err == nil && !o.Passed() {
+	ci.Options{Summary: out.Options}.Announce(cmd.ErrOrStderr(), o)
+	if err == nil && !o.Passed() {
 		return errBlocked
 	}
 	return err

@@ -14,6 +14,7 @@ import (
 	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/internal/workload"
 	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/html"
 )
 
 // BenchmarkStages times each stage of the library at 10 and 10,000 tests, and at
@@ -120,7 +121,7 @@ func judging(b *testing.B, tests int) {
 		write func(io.Writer, *gate.Outcome) error
 	}{
 		{"Console", report.Console}, {"JSON", report.JSON}, {"Markdown", report.Markdown},
-		{"HTML", report.HTML}, {"JUnit", report.JUnit}, {"Hitspec", report.Hitspec},
+		{"HTML", html.Outcome}, {"JUnit", report.JUnit}, {"Hitspec", report.Hitspec},
 	} {
 		stage(b, output.name, func() error { return output.write(io.Discard, outcome) })
 	}

@@ -1,0 +1,37 @@
+package view
+
+import (
+	"io"
+	"os"
+	"runtime"
+
+	"golang.org/x/term"
+)
+
+// Style is the parameters of a terminal's "select graphic rendition" sequence.
+type Style string
+
+const (
+	Normal Style = ""
+	bold   Style = "1"
+	Dim    Style = "2"
+	Red    Style = "31"
+	Green  Style = "32"
+	Yellow Style = "33"
+	Cyan   Style = "36"
+)
+
+func (s Style) Bold() Style { return "1;" + s }
+
+// showsColor reports whether w is a terminal that wants colour; see no-color.org.
+func showsColor(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	if !ok || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
+		return false
+	}
+	// The old console of Windows prints the codes as they are.
+	if runtime.GOOS == "windows" && os.Getenv("WT_SESSION")+os.Getenv("TERM_PROGRAM") == "" {
+		return false
+	}
+	return term.IsTerminal(int(file.Fd()))
+}

@@ -1,0 +1,98 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/gate"
+)
+
+// SortedTests returns tests in the order of every report: by environment,
+// suite and name, and then by outcome.
+func SortedTests(tests []*gate.Test) []*gate.Test {
+	return sorted(len(tests),
+		func(i int) (*gate.Test, group, string) {
+			return tests[i], group{tests[i].Env, tests[i].Suite}, tests[i].Name
+		},
+		func(a, b *gate.Test) int {
+			return cmp.Or(compareSameName(a.Result, b.Result), cmp.Compare(a.Transition, b.Transition),
+				cmp.Compare(a.Verdict, b.Verdict), cmp.Compare(a.Was, b.Was), cmp.Compare(a.Usual, b.Usual))
+		})
+}
+
+// SortedResults is sortedTests for a run that was not judged.
+func SortedResults(run *testdelta.Run) []*testdelta.Result {
+	return sorted(len(run.Results), func(i int) (*testdelta.Result, group, string) {
+		r := &run.Results[i]
+		return r, group{suite: r.Suite}, r.Name
+	}, compareSameName)
+}
+
+func SortedRuns(runs []*testdelta.Run) []*testdelta.Run {
+	return slices.SortedStableFunc(slices.Values(runs), func(a, b *testdelta.Run) int { return cmp.Compare(a.Env, b.Env) })
+}
+
+func CompareResults(a, b *testdelta.Result) int {
+	if order := strings.Compare(a.Suite, b.Suite); order != 0 {
+		return order
+	}
+	if order := strings.Compare(a.Name, b.Name); order != 0 {
+		return order
+	}
+	return compareSameName(a, b)
+}
+
+func compareSameName(a, b *testdelta.Result) int {
+	return cmp.Or(cmp.Compare(a.Status, b.Status), cmp.Compare(a.Message, b.Message),
+		cmp.Compare(a.Duration, b.Duration), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line),
+		cmp.Compare(len(a.Retries), len(b.Retries)), cmp.Compare(a.Trace, b.Trace), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Scope, b.Scope))
+}
+
+type group struct{ env, suite string }
+
+// sorted orders n items by group, then by name, then by tie. It deals them
+// into their groups first, which makes many small sorts of one large one and
+// spares comparing the long, similar names of suites over and over.
+func sorted[T any](n int, at func(int) (item T, in group, name string), tie func(a, b T) int) []T {
+	type named struct {
+		name string
+		item T
+	}
+	type pile struct {
+		group
+		items []named
+	}
+	var (
+		piles   []*pile
+		last    *pile
+		byGroup = map[group]*pile{}
+	)
+	for i := range n {
+		item, in, name := at(i)
+		if last == nil || last.group != in {
+			if last = byGroup[in]; last == nil {
+				last = &pile{group: in}
+				byGroup[in], piles = last, append(piles, last)
+			}
+		}
+		last.items = append(last.items, named{name, item})
+	}
+	slices.SortFunc(piles, func(a, b *pile) int {
+		return cmp.Or(strings.Compare(a.env, b.env), strings.Compare(a.suite, b.suite))
+	})
+	items := make([]T, 0, n)
+	for _, p := range piles {
+		slices.SortFunc(p.items, func(a, b named) int {
+			if order := strings.Compare(a.name, b.name); order != 0 {
+				return order
+			}
+			return tie(a.item, b.item)
+		})
+		for _, n := range p.items {
+			items = append(items, n.item)
+		}
+	}
+	return items
+}

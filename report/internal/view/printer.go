@@ -1,0 +1,132 @@
+package view
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
+)
+
+// How much the console shows unless [Options.All] is set.
+const (
+	MaxDetailed     = 20 // causes in full, in each section, and tests of each cause
+	MaxListed       = 10 // lines of a list
+	MaxNonBlocking  = 5  // the same, for tests that do not block
+	MaxMessageLines = 8
+	MaxLineBytes    = 240
+)
+
+// Printer writes console text. Whole lines pass through plain, so that no two
+// harmless pieces can add up to a command.
+type Printer struct {
+	out        *bufio.Writer // keeps the first error for flush
+	All, color bool
+}
+
+// NewPrinter returns a Printer that writes to w. With all, it shortens nothing.
+func NewPrinter(w io.Writer, all bool) Printer {
+	return Printer{bufio.NewWriterSize(w, BufferSize), all, showsColor(w)}
+}
+
+func (p Printer) Line(text string) { p.Styled(Normal, text) }
+
+func (p Printer) Styled(s Style, text string) { p.StyledPrefix(s, text, "") }
+
+// StyledPrefix prints a line of which only the start has a style.
+func (p Printer) StyledPrefix(s Style, start, rest string) {
+	text := Sanitize(start + rest)
+	if end := len(text); p.color && s != Normal {
+		if rest != "" {
+			end = min(len(start), end)
+		}
+		text = "\x1b[" + string(s) + "m" + text[:end] + "\x1b[0m" + text[end:]
+	}
+	_, _ = p.out.WriteString(text)
+	_ = p.out.WriteByte('\n')
+}
+
+func (p Printer) Linef(format string, args ...any) { p.Line(fmt.Sprintf(format, args...)) }
+
+func (p Printer) Flush() error { return p.out.Flush() }
+
+// Table prints rows in columns, of which the first few are set to the left and
+// the rest to the right.
+func (p Printer) Table(indent string, left int, rows [][]string) {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i := range row {
+			row[i] = Sanitize(row[i])
+			widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
+		}
+	}
+	for _, row := range rows {
+		for i, cell := range row {
+			if padding := strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell)); i < left {
+				row[i] = cell + padding
+			} else {
+				row[i] = padding + cell
+			}
+		}
+		p.Line(indent + strings.Join(row, "  "))
+	}
+}
+
+func (p Printer) Heading(text string, n int) {
+	p.Line("")
+	p.Styled(bold, fmt.Sprintf("%s (%d)", text, n))
+}
+
+// List shows the first items, and says how many it left out.
+func List[T any](p Printer, items []T, limit int, show func(T)) {
+	if p.All {
+		limit = len(items)
+	}
+	for _, item := range items[:min(limit, len(items))] {
+		show(item)
+	}
+	if more := len(items) - limit; more > 0 {
+		p.Linef("  … and %d more; --all lists them", more)
+	}
+}
+
+func (p Printer) Clip(s string) string {
+	if p.All {
+		return s
+	}
+	return failtext.Clip(Sanitize(s), MaxLineBytes)
+}
+
+func (p Printer) Notes(notes []string) {
+	if len(notes) > 0 {
+		p.Line("")
+		List(p, notes, MaxListed, func(note string) { p.Line("Note: " + note) })
+	}
+}
+
+// Failure prints a red result with its message and location.
+func (p Printer) Failure(r *testdelta.Result, env string) {
+	p.Styled(Red.Bold(), "  ✗ "+p.Clip(TestName(r.ID, env)))
+	p.Message(r)
+	if at := Location(r); at != "" {
+		p.Line("    at " + p.Clip(at))
+	}
+}
+
+func (p Printer) Message(r *testdelta.Result) {
+	text := r.Message
+	if p.All || strings.TrimSpace(text) == "" {
+		text += "\n" + r.Trace
+	}
+	limit := MaxMessageLines
+	if p.All {
+		limit = math.MaxInt
+	}
+	for _, line := range firstLines(text, limit, p.Clip) {
+		p.Line("      " + line)
+	}
+}

@@ -1,0 +1,62 @@
+package listing
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"time"
+
+	"github.com/testdelta/testdelta/flaky"
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/words"
+	"github.com/testdelta/testdelta/report/internal/view"
+)
+
+// Flaky writes flaky tests in the order given, with the counts behind each.
+func (c Console) Flaky(w io.Writer, tallies []flaky.Tally) error {
+	p := view.NewPrinter(w, c.All)
+	if len(tallies) == 0 {
+		p.Line("The history shows no flaky tests.")
+		return p.Flush()
+	}
+	p.Line(words.Count(len(tallies), "flaky test") + ", worst first")
+	p.Line("")
+	view.List(p, tallies, view.MaxDetailed, func(t flaky.Tally) {
+		p.Line("  ❄ " + p.Clip(view.TestName(t.ID, t.Env)))
+		p.Linef("    flaked in %d of %s: %.1f%% (95%% interval %.1f%% to %.1f%%)",
+			t.Flakes, words.Count(t.Runs, "run"), 100*t.Rate, 100*t.Low, 100*t.High)
+		if run := t.LastSeen; run != nil {
+			p.Line(p.Clip(fmt.Sprintf("    last seen in run %s, %s", run.ID, run.Recorded.UTC().Format(time.DateOnly))))
+		}
+		if message := failtext.Headline(t.Message); message != "" {
+			p.Line("    usually: " + p.Clip(message))
+		}
+	})
+	return p.Flush()
+}
+
+// Flaky is [Console.Flaky] as a JSON document. Rates are from 0 to 1.
+func (j JSON) Flaky(w io.Writer, tallies []flaky.Tally) error {
+	e := view.NewEncoder(w, j.OneLine)
+	rate := func(key string, r float64) { e.Float(key, math.Round(r*1e4)/1e4) }
+	e.Int("schema", view.Schema)
+	e.Open("tests", '[')
+	for _, t := range tallies {
+		e.Open("", '{')
+		e.TestID(t.ID, t.Env)
+		e.Int("flakes", t.Flakes)
+		e.Int("runs", t.Runs)
+		rate("rate", t.Rate)
+		rate("rateLow", t.Low)
+		rate("rateHigh", t.High)
+		if t.LastSeen != nil {
+			e.Open("lastSeen", '{')
+			encodeStoredRun(e, &t.LastSeen.Info, t.LastSeen.Counts)
+			e.Close('}')
+		}
+		e.OptString("message", t.Message)
+		e.Close('}')
+	}
+	e.Close(']')
+	return e.Finish()
+}
