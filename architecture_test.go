@@ -2,7 +2,6 @@ package testdelta_test
 
 import (
 	"os/exec"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -10,36 +9,70 @@ import (
 
 const module = "github.com/testdelta/testdelta"
 
-// layers are those of docs/architecture.md, lowest first. A folder stands for the packages below it too.
-var layers = [][]string{
-	{"."},
-	{"formats"},
-	{"history"},
-	{"diff", "flaky"},
-	{"gate"},
-	{"gate/config", "report"},
-	{"runner"},
-	{"judge", "verify", "gate/gatetest"},
-	{"cmd", "examples"},
+// allowed is the table of docs/architecture.md: what each package may import
+// from this module, besides the root and internal. The first row that matches a
+// package applies. "x/..." matches x and the packages below it, and "..." all.
+var allowed = []struct{ pkg, imports string }{
+	{".", ""},
+	{"diff", ""},
+	{"flaky", ""},
+
+	{"formats", "formats/..."},
+	{"formats/formatstest", "formats"},
+	{"formats/...", "formats/internal/..."},
+
+	{"gate", "diff flaky"},
+	{"gate/config", "gate diff flaky"},
+
+	{"history", "history/internal/archive history/internal/baseline"},
+	{"history/internal/baseline", "history/internal/archive"},
+	{"history/internal/archive", "history/internal/part"},
+	{"history/internal/part", ""},
+	{"history/origin", ""},
+	{"history/jsonl", "history formats/allure"},
+	{"history/...", "history"},
+
+	{"report", "report/internal/view gate diff"},
+	{"report/listing", "report/internal/view gate diff flaky"},
+	{"report/html", "report/internal/view gate diff flaky"},
+	{"report/ci", "report report/internal/view gate diff flaky"},
+	{"report/internal/...", "gate diff"},
+
+	{"runner", "formats"},
+	{"runner/worktree", "runner history/origin"},
+	{"runner/runnertest", "..."},
+	{"runner/...", "runner formats"},
+	{"rerun", "runner/... gate diff flaky"},
+
+	{"judge", "formats diff flaky gate gate/config history/... report/..."},
+	{"run", "rerun runner/... judge gate gate/config history/origin formats"},
+	{"verify", "run rerun runner/... judge gate gate/config history/origin formats verify/affected flaky report"},
+	{"verify/affected", ""},
+
+	{"gate/gatetest", "..."},
+	{"cmd/...", "..."},
+	{"examples/...", "..."},
+
+	// Every package may import internal, so it must not import them back.
+	{"internal/bench/...", "..."},
+	{"internal/xmlreport/xmlreporttest", "formats"},
+	{"internal/...", ""},
 }
 
-// place returns the nearest folder of a package that layers lists, and its layer, or -1.
-func place(pkg string) (folder string, layer int) {
-	for folder = pkg; ; {
-		if layer = slices.IndexFunc(layers, func(l []string) bool { return slices.Contains(l, folder) }); layer >= 0 {
-			return folder, layer
-		}
-		if folder = path.Dir(folder); folder == "." {
-			return "", -1
-		}
-	}
+// matches reports whether pkg matches any of the patterns, which spaces separate.
+func matches(patterns, pkg string) bool {
+	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool {
+		prefix, isTree := strings.CutSuffix(pattern, "...")
+		return pkg == pattern || isTree && strings.HasPrefix(pkg+"/", prefix)
+	})
 }
 
-// links returns, for each package of the module, all that it links outside the
-// standard library. The module's own packages are named by their folders.
-func links(t *testing.T) map[string][]string {
+// goList returns a field of "go list" for each package of the module: Imports,
+// or Deps for all that it links. It leaves out the standard library, and names
+// the module's own packages by their folders.
+func goList(t *testing.T, field string) map[string][]string {
 	t.Helper()
-	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...").Output()
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .`+field+` " "}}`, "./...").Output()
 	if err != nil {
 		t.Fatalf("go list: %v", err)
 	}
@@ -56,27 +89,34 @@ func links(t *testing.T) map[string][]string {
 	return graph
 }
 
-// Links are transitive, so no internal package can carry an import upwards.
-func TestImportsPointDown(t *testing.T) {
-	for pkg, deps := range links(t) {
-		if strings.HasPrefix(pkg, "internal/") {
+func TestPackagesImportOnlyWhatTheTableAllows(t *testing.T) {
+	graph := goList(t, "Imports")
+	for pkg, imports := range graph {
+		row := slices.IndexFunc(allowed, func(r struct{ pkg, imports string }) bool { return matches(r.pkg, pkg) })
+		if row < 0 {
+			t.Errorf("%s is not in the table: add it here and in docs/architecture.md", pkg)
 			continue
 		}
-		folder, layer := place(pkg)
-		if layer < 0 {
-			t.Errorf("%s has no layer: give it one here and in docs/architecture.md", pkg)
-			continue
+		for _, dep := range imports {
+			if _, ours := graph[dep]; ours && !matches(". internal/... "+allowed[row].imports, dep) {
+				t.Errorf("%s may not import %s; see docs/architecture.md", pkg, dep)
+			}
 		}
+	}
+}
+
+func TestJudgingAndReportingDoNotLinkTheHistory(t *testing.T) {
+	for pkg, deps := range goList(t, "Deps") {
 		for _, dep := range deps {
-			if depFolder, depLayer := place(dep); depLayer >= layer && depFolder != folder {
-				t.Errorf("%s links %s, which is not in a lower layer", pkg, dep)
+			if matches("gate/... report/...", pkg) && matches("history/...", dep) {
+				t.Errorf("%s links %s", pkg, dep)
 			}
 		}
 	}
 }
 
 func TestJudgingLinksOnlyTheStandardLibrary(t *testing.T) {
-	graph := links(t)
+	graph := goList(t, "Deps")
 	for _, pkg := range []string{".", "diff", "flaky", "gate"} {
 		deps, ok := graph[pkg]
 		if !ok {
