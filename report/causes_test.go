@@ -14,7 +14,7 @@ import (
 	"github.com/testdelta/testdelta/report/internal/reporttest"
 )
 
-func TestFailuresOfOneSignatureAreOneCause(t *testing.T) {
+func TestFailuresOfOneFingerprintAreOneCause(t *testing.T) {
 	o := reporttest.Breaking(t, "wrong total", "dial 127.0.0.1:40123: refused", "", "dial 127.0.0.1:51234: refused", "")
 	var console, document strings.Builder
 	if err := report.Console(&console, o); err != nil {

@@ -12,8 +12,8 @@ import (
 // console prints the parts of an outcome.
 type console struct{ view.Printer }
 
-// Console writes an outcome for a terminal or a CI log: the verdict, both runs'
-// pass rates, the failures to answer for in full, and the rest in brief.
+// Console writes an outcome for a terminal or a CI log: the verdict, both runs' pass rates,
+// introduced and unproven failures in full, and the rest in brief.
 func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 	p, s := console{view.NewPrinter(w, opt.All)}, view.SectionsOf(o)
 	current, baselines := view.CurrentAndBaselines(o)
@@ -23,8 +23,8 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 		verdict = view.Red
 	}
 	p.Styled(verdict.Bold(), view.Headline(o))
-	if tally := s.Summary(); tally != "" {
-		p.Line(tally)
+	if summary := s.Summary(); summary != "" {
+		p.Line(summary)
 	}
 	for i, line := range view.ConfigLines(o) {
 		if i > 0 {
@@ -65,7 +65,7 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 	return p.Flush()
 }
 
-// rates sets the runs side by side, without the statuses that neither has.
+// rates prints the counts of both runs side by side, without the statuses that neither has.
 func (p console) rates(current, baselines []*testdelta.PastRun) {
 	before, now := view.TotalCounts(baselines), view.TotalCounts(current)
 	row := func(label, before, now string) []string {

@@ -8,7 +8,7 @@ import (
 	"github.com/testdelta/testdelta/report/internal/view"
 )
 
-// causes prints failures in full, and those of one cause together.
+// causes prints failures in full, grouped by cause.
 func (p console) causes(heading string, tests []*gate.Test) {
 	if len(tests) > 0 {
 		p.Heading(heading, len(tests))
@@ -50,7 +50,8 @@ func (p console) detailed(t *gate.Test) {
 	}
 }
 
-// rerun prints a command whole, since a part of one is another command.
+// rerun prints the command that repeats a failure. It is never shortened, since a cut command
+// would do something else.
 func (p console) rerun(t *gate.Test) {
 	if t.Rerun != "" {
 		p.Line("    run: " + t.Rerun)

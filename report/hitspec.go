@@ -64,8 +64,8 @@ func (opt Options) Hitspec(w io.Writer, o *gate.Outcome) error {
 	return e.Finish()
 }
 
-// hitspecComparison is a test in hitspec's terms, in which one word covers
-// both its status and its timing.
+// hitspecComparison is a test as hitspec describes it: one word covers a change of status or of
+// timing.
 type hitspecComparison struct {
 	change      string
 	before, now time.Duration

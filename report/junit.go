@@ -19,11 +19,11 @@ import (
 
 // JUnit writes every result as JUnit XML that is red exactly when the outcome
 // is. Only tests that block fail. Excused failures are skipped, with their verdict
-// and reason. A blocking rule that no result stands for is a failed case of its own.
+// and reason. A blocking rule that no failed case shows gets a failed case of its own.
 func (opt Options) JUnit(w io.Writer, o *gate.Outcome) error {
 	x := junitWriter{bufio.NewWriterSize(w, view.BufferSize), map[*gate.Test]string{}}
 	tests := view.SortedTests(o.Tests)
-	tests = append(tests, x.blame(o)...)
+	tests = append(tests, x.collectRules(o)...)
 
 	x.raw(xml.Header + "<testsuites")
 	x.totals("testdelta", tests)
@@ -46,32 +46,32 @@ func (opt Options) JUnit(w io.Writer, o *gate.Outcome) error {
 
 type junitWriter struct {
 	out    *bufio.Writer         // keeps the first error for Flush
-	blamed map[*gate.Test]string // the first rule that holds a test against the run
+	ruleOf map[*gate.Test]string // the first blocking rule that names each test
 }
 
-// blame fills in blamed, and returns a stand-in for each blocking rule that
-// names no test, or names one that has no result.
-func (x junitWriter) blame(o *gate.Outcome) []*gate.Test {
+// collectRules fills in ruleOf. It returns a failed case for each blocking rule that names no
+// test, or names one with no result, such as a removed test.
+func (x junitWriter) collectRules(o *gate.Outcome) []*gate.Test {
 	blocking := map[*gate.Test]bool{}
 	for _, t := range o.Tests {
 		if t.Blocking {
 			blocking[t] = true
 		}
 	}
-	var standIns []*gate.Test
+	var ruleCases []*gate.Test
 	for _, v := range o.Violations {
 		if v.Warning {
 			continue
 		}
 		rule := view.Join(": ", v.Rule, v.Message)
 		for _, t := range v.Tests {
-			x.blamed[t] = cmp.Or(x.blamed[t], rule)
+			x.ruleOf[t] = cmp.Or(x.ruleOf[t], rule)
 		}
 		if len(v.Tests) == 0 || slices.ContainsFunc(v.Tests, func(t *gate.Test) bool { return !blocking[t] }) {
-			standIns = append(standIns, view.RuleAsTest(v))
+			ruleCases = append(ruleCases, view.RuleAsTest(v))
 		}
 	}
-	return standIns
+	return ruleCases
 }
 
 // junitTag is the element that gives a case its status, or empty for a pass.
@@ -87,7 +87,7 @@ func junitTag(t *gate.Test) string {
 	return "skipped"
 }
 
-// totals ends the opening tag of a suite.
+// totals writes a suite's name, counts and time, and ends its opening tag.
 func (x junitWriter) totals(name string, tests []*gate.Test) {
 	var took time.Duration
 	count := map[string]int{}
@@ -107,7 +107,7 @@ func (x junitWriter) totals(name string, tests []*gate.Test) {
 func (x junitWriter) testCase(t *gate.Test) {
 	x.raw("    <testcase")
 	x.attr("classname", t.Suite)
-	x.attr("name", view.TestName(testdelta.ID{Name: t.Name}, t.Env)) // or CI takes the environments for one test
+	x.attr("name", view.TestName(testdelta.ID{Name: t.Name}, t.Env)) // with the environment, or CI would merge the results
 	if t.File != "" {
 		x.attr("file", t.File)
 	}
@@ -125,9 +125,9 @@ func (x junitWriter) testCase(t *gate.Test) {
 	message, body := view.Join(": ", t.Status.String(), t.Message), ""
 	switch {
 	case t.Blocking && t.Status.Red():
-		message, body = cmp.Or(failtext.Headline(t.Message), verdict), view.Join("\n\n", t.Message, t.Trace, verdict, x.blamed[t])
+		message, body = cmp.Or(failtext.Headline(t.Message), verdict), view.Join("\n\n", t.Message, t.Trace, verdict, x.ruleOf[t])
 	case t.Blocking:
-		message, body = x.blamed[t], x.blamed[t]
+		message, body = x.ruleOf[t], x.ruleOf[t]
 	case t.Status.Red():
 		message, body = cmp.Or(verdict, message), view.Join("\n\n", t.Message, t.Trace)
 	}
@@ -154,8 +154,8 @@ func (x junitWriter) attr(name, value string) {
 	x.raw(`"`)
 }
 
-// text escapes s, and replaces what XML 1.0 cannot hold. Line ends and "##" are
-// written with references, so that the file holds no command for a CI log.
+// text escapes s, and replaces what XML 1.0 cannot hold. Line ends and "##" become character
+// references, so that printing the file in a CI log runs no command.
 func (x junitWriter) text(s string) {
 	if !strings.ContainsFunc(s, func(r rune) bool {
 		return r < ' ' || r > '~' || r == '<' || r == '>' || r == '&' || r == '"' || r == '#'

@@ -15,22 +15,22 @@ import (
 const (
 	// maxMarkdown fits a GitHub comment and a check's summary.
 	maxMarkdown = 65_000
-	// mdLeading is how many items of the first lists are explained before the
-	// others are named, so that a flood of names still comes with a clue.
+	// mdLeading is how many items of each main list get room first. Without
+	// it, thousands of names would leave no room for a single message.
 	mdLeading = 3
 	// mdMessageLines is how much of a message is shown where there is room.
 	mdMessageLines = 20
 )
 
-// Markdown writes an outcome for a pull request comment or a job summary on
-// GitHub or GitLab. It takes at most 65,000 bytes, even with [Options.All], spends
-// them on introduced failures first, and says what it left out.
+// Markdown writes an outcome for a pull request comment or a job summary on GitHub or GitLab. It
+// takes at most 65,000 bytes, even with [Options.All]. Introduced failures get that room first,
+// and it says what it left out.
 func (opt Options) Markdown(w io.Writer, o *gate.Outcome) error {
 	_, err := io.WriteString(w, opt.markdown(o, min(cmp.Or(opt.MarkdownBytes, maxMarkdown), maxMarkdown)))
 	return err
 }
 
-// markdown renders o in at most room bytes, which may mean not at all.
+// markdown renders o in at most room bytes. It is empty if not even the verdict fits.
 func (opt Options) markdown(o *gate.Outcome, room int) string {
 	s := view.SectionsOf(o)
 	current, baselines := view.CurrentAndBaselines(o)
@@ -133,12 +133,12 @@ func mdRates(current, baselines []*testdelta.PastRun) string {
 	return view.Join("\n", head, rule, was, is) + "\n"
 }
 
-// mdFailures lists failures by cause. The first test of a cause brings its message.
+// mdFailures lists failures by cause, and shows the message of the first test of each cause.
 func mdFailures(heading string, tests []*gate.Test) *mdList {
 	causes := view.GroupByCause(tests)
-	ordered, alike := slices.Concat(causes...), make(map[*gate.Test]int, len(causes))
+	ordered, groupSize := slices.Concat(causes...), make(map[*gate.Test]int, len(causes))
 	for _, cause := range causes {
-		alike[cause[0]] = len(cause)
+		groupSize[cause[0]] = len(cause)
 	}
 	item := func(i int, d mdDetail) string {
 		t := ordered[i]
@@ -147,21 +147,21 @@ func mdFailures(heading string, tests []*gate.Test) *mdList {
 			name, why = view.Join(" at ", name, codeSpan(view.Location(t.Result))), view.Join(" ", prose(t.Reason), codeSpan(view.RecentResults(t)), codeSpan(t.Rerun))
 		}
 		switch {
-		case alike[t] == 0:
+		case groupSize[t] == 0:
 		case d == mdShort:
 			message = codeBlock(view.FailureText(t.Result), 1)
 		case d == mdFull:
 			message = codeBlock(view.FailureText(t.Result), mdMessageLines)
 		}
-		if alike[t] == 1 {
+		if groupSize[t] == 1 {
 			if why != "" {
 				why = "  Why: " + why + "\n"
 			}
 			return "- " + name + "\n" + message + why
 		}
 		line := "  - " + view.Join(": ", name, why) + "\n"
-		if alike[t] > 1 {
-			return fmt.Sprintf("- **%d tests fail alike**\n%s%s", alike[t], message, line)
+		if groupSize[t] > 1 {
+			return fmt.Sprintf("- **%d tests fail alike**\n%s%s", groupSize[t], message, line)
 		}
 		return line
 	}

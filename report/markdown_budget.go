@@ -10,15 +10,15 @@ type mdDetail int
 
 const (
 	mdName  mdDetail = iota + 1
-	mdShort          // with its place, its reason and one line of its message
+	mdShort          // with its location, its reason and one line of its message
 	mdFull
 )
 
-// mdFooterBytes is kept for each list to say what it left out.
+// mdFooterBytes is reserved for each list, to say what it left out.
 const mdFooterBytes = 128
 
-// mdList is a list that grows by whole items while there is room, so that no
-// construct is ever cut.
+// mdList is a list that grows by whole items while there is room, so that no code block or span
+// is ever cut.
 type mdList struct {
 	heading string
 	total   int

@@ -74,3 +74,12 @@ func TestMarkdownFitsAndIsInert(t *testing.T) {
 		}
 	})
 }
+
+func TestMarkdownBytesLowersTheLimitAndNeverRaisesIt(t *testing.T) {
+	o := reporttest.Judge(t, reporttest.Against(reporttest.Many(5000, testdelta.Failed), reporttest.Many(5000, testdelta.Passed)))
+	for limit, want := range map[int]int{0: 65_000, 5000: 5000, 1 << 20: 65_000} {
+		if got := len(reporttest.Render(t, report.Options{MarkdownBytes: limit}.Markdown, o)); got > want || got < want-1000 {
+			t.Errorf("MarkdownBytes %d: wrote %d bytes, want just under %d", limit, got, want)
+		}
+	}
+}

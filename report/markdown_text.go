@@ -8,7 +8,7 @@ import (
 )
 
 // Untrusted text enters Markdown only through this file, and only as code or as
-// ordinary words. Escapes would not do: GitHub and GitLab look for mentions and
+// ordinary words. Escaping is not enough: GitHub and GitLab look for mentions and
 // references in the rendered text, and leave only code alone.
 
 // backticks returns a run of backticks that is longer than any in s.
@@ -41,22 +41,22 @@ var wordOrQuote = lazy.Regexp(`"(\\.|[^"\\])*"\S*|\S+`)
 // ordinaryWord matches a word or a number that means nothing to Markdown.
 var ordinaryWord = lazy.Regexp(`^\(?(\pL+(['-]\pL+)*|[+-]?\d+(\.\d+)?(%|[nµm]?s|[mhd])?|→)[,.;:)]{0,2}$`)
 
-// prose keeps the ordinary words of a sentence and makes code of the rest. It is
-// not for the start of a line or a list item, where "1." has a meaning.
+// prose keeps the ordinary words of a sentence and makes code of the rest. Do not use it at the
+// start of a line or a list item, where "1." would start a list.
 func prose(s string) string {
-	var parts, odd []string
+	var parts, asCode []string
 	for _, word := range wordOrQuote().FindAllString(view.SanitizeClip(s, 2*view.MaxLineBytes), -1) {
 		if ordinaryWord().MatchString(word) {
-			parts, odd = append(parts, codeSpan(strings.Join(odd, " ")), word), nil
+			parts, asCode = append(parts, codeSpan(strings.Join(asCode, " ")), word), nil
 		} else {
-			odd = append(odd, word)
+			asCode = append(asCode, word)
 		}
 	}
-	return view.Join(" ", append(parts, codeSpan(strings.Join(odd, " ")))...)
+	return view.Join(" ", append(parts, codeSpan(strings.Join(asCode, " ")))...)
 }
 
-// codeBlock fences the start of text within a list item. The indent also keeps
-// GitLab's quick actions away from the start of a line.
+// codeBlock puts the first limit lines of text in a code block within a list item. The indent
+// also stops GitLab from taking a line for a quick action, such as /close.
 func codeBlock(text string, limit int) string {
 	body := strings.Join(view.SanitizeLines(text, limit), "\n  ")
 	if body == "" {

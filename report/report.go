@@ -2,7 +2,7 @@
 // XML or hitspec's diff. Package html below it writes web pages, listing writes
 // runs and histories, and ci reports to CI systems.
 //
-// Test names and messages are untrusted. Every rendering keeps them as text,
+// Test names and messages are untrusted. Every output keeps them as text,
 // and none depends on the order of a run's results.
 package report
 
@@ -14,7 +14,7 @@ import (
 	"github.com/testdelta/testdelta/report/internal/view"
 )
 
-// Options adjusts a rendering. The zero value is the default.
+// Options adjusts the output. The zero value is the default.
 type Options struct {
 	// All leaves nothing out: JSON lists unchanged tests too, and the console
 	// shortens no list and no message.

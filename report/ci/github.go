@@ -23,10 +23,9 @@ const (
 	maxAnnotationBytes = 4096
 )
 
-// GitHub reports an outcome to GitHub Actions, and does nothing elsewhere. It
-// appends [report.Markdown] to the step's summary, shortened to what still fits
-// there, and writes up to ten error annotations for what blocks to log, which
-// should be standard output or standard error.
+// GitHub reports an outcome to GitHub Actions, and does nothing elsewhere. It appends
+// [report.Markdown] to the step's summary, shortened to what still fits there. It also writes up
+// to ten error annotations to log, which should be standard output or standard error.
 func (opt Options) GitHub(log io.Writer, o *gate.Outcome) error {
 	getenv := opt.Getenv
 	if getenv == nil {
@@ -56,7 +55,7 @@ func (opt Options) appendSummary(path string, o *gate.Outcome) (err error) {
 	}
 	gap := ""
 	if info.Size() > 0 {
-		gap = "\n\n" // ends whatever came before
+		gap = "\n\n" // ends the paragraph or list that is already there
 	}
 	room := maxStepSummary - int(min(info.Size(), maxStepSummary)) - len(gap)
 	if room <= 0 {
@@ -71,11 +70,11 @@ func (opt Options) appendSummary(path string, o *gate.Outcome) (err error) {
 	return err
 }
 
-// annotations are the commands for what blocks: rules that no result stands
-// for, then introduced failures, then other tests.
+// annotations returns the workflow commands for what blocks: first the broken rules that name no
+// test of this run, then introduced failures, then other tests.
 func annotations(o *gate.Outcome, workspace string) string {
 	var rules, introduced, others []*gate.Test
-	blamed := map[*gate.Test]string{}
+	ruleOf := map[*gate.Test]string{}
 	for _, v := range o.Violations {
 		if v.Warning {
 			continue
@@ -86,10 +85,10 @@ func annotations(o *gate.Outcome, workspace string) string {
 		}
 		rule := v.Rule + ": " + v.Message
 		for _, t := range tests {
-			if blamed[t] != "" {
+			if ruleOf[t] != "" {
 				continue
 			}
-			if blamed[t] = rule; t.Verdict == gate.Introduced {
+			if ruleOf[t] = rule; t.Verdict == gate.Introduced {
 				introduced = append(introduced, t)
 			} else {
 				others = append(others, t)
@@ -104,7 +103,7 @@ func annotations(o *gate.Outcome, workspace string) string {
 	}
 	var b strings.Builder
 	for _, t := range shown {
-		b.WriteString(annotation(t, blamed[t], workspace))
+		b.WriteString(annotation(t, ruleOf[t], workspace))
 	}
 	if more := len(all) - len(shown); more > 0 {
 		fmt.Fprintf(&b, "::error title=testdelta::… and %d more that block\n", more)

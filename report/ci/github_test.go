@@ -97,3 +97,13 @@ func TestAnnotationsHoldNoOtherCommand(t *testing.T) {
 		}
 	})
 }
+
+func TestAnnounceReadsTheEnvironmentAndLogsItsErrors(t *testing.T) {
+	t.Setenv("GITHUB_ACTIONS", "true")
+	t.Setenv("GITHUB_STEP_SUMMARY", t.TempDir()) // a folder cannot be appended to
+	var log strings.Builder
+	ci.Announce(&log, reporttest.Breaking(t, "boom"))
+	if got := log.String(); !strings.HasPrefix(got, "::error ") || !strings.Contains(got, "testdelta: writing the step summary: ") {
+		t.Errorf("want an annotation and then the error, got:\n%s", got)
+	}
+}

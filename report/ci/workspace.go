@@ -10,8 +10,8 @@ import (
 	"github.com/testdelta/testdelta"
 )
 
-// workspaceFile returns a result's file as the repository in workspace names
-// it, or nothing if it lies outside.
+// workspaceFile returns the path of a result's file relative to workspace, or "" if the file lies
+// outside it.
 func workspaceFile(r *testdelta.Result, workspace string) string {
 	file := filepath.FromSlash(r.File)
 	if file == "" {
@@ -29,8 +29,8 @@ func workspaceFile(r *testdelta.Result, workspace string) string {
 	return filepath.ToSlash(file)
 }
 
-// locateFile looks for a relative file from the working directory, which may
-// be a project within the workspace, and otherwise takes it to be from the workspace.
+// locateFile makes a relative file absolute. It tries the working directory first, which may be a
+// project within the workspace, and otherwise uses the workspace.
 func locateFile(file, suite, workspace string) string {
 	for _, dir := range []string{".", workspace} {
 		path, err := filepath.Abs(filepath.Join(dir, goPackageDir(dir, file, suite), file))
@@ -44,8 +44,8 @@ func locateFile(file, suite, workspace string) string {
 	return filepath.Join(workspace, file)
 }
 
-// goPackageDir returns the directory of package pkg within the module in dir,
-// if file is one of the bare names that go test prints.
+// goPackageDir returns the directory of package pkg within the module in dir. It returns ""
+// unless file is a Go file with no directory, as go test prints them.
 func goPackageDir(dir, file, pkg string) string {
 	if filepath.Ext(file) != ".go" || filepath.Base(file) != file {
 		return ""

@@ -52,7 +52,8 @@ func (p *page) plot(env string, runs []testdelta.PastRun) {
 	p.Charts = append(p.Charts, c)
 }
 
-// axisLabel dates a run by its commit, as a history orders runs.
+// axisLabel returns the date of a run's commit, by which a history orders runs. Without one it
+// uses the date of recording, and then the id.
 func axisLabel(run *testdelta.Info) string {
 	if at := cmp.Or(run.Committed, run.Recorded); !at.IsZero() {
 		return at.UTC().Format(time.DateOnly)

@@ -103,7 +103,7 @@ func Timelines(w io.Writer, timelines []*testdelta.Timeline) error {
 }
 
 func timelineRow(t *testdelta.Timeline) pageRow {
-	// The latest sample stands as the present result.
+	// testRow wants a judged test, so make one from the latest sample.
 	latest := gate.Test{Env: t.Env, Reason: view.LastBreak(t), Change: &diff.Change{Result: &testdelta.Result{ID: t.ID}}}
 	if len(t.Samples) > 0 {
 		s := t.Samples[0]

@@ -18,9 +18,8 @@ const (
 	pageRemarks    = 50 // lines in each list of rules, entries or notes
 )
 
-// Outcome writes an outcome as one page that loads nothing from elsewhere. The page
-// stays under 5 MB: it spends its room on blocking
-// failures first, and says what it left out.
+// Outcome writes an outcome as a page. Blocking failures get its room first, and can be read
+// without JavaScript.
 func (opt Options) Outcome(w io.Writer, o *gate.Outcome) error {
 	s := view.SectionsOf(o)
 	current, baselines := view.CurrentAndBaselines(o)
@@ -96,13 +95,14 @@ func unlisted(tests []*gate.Test, lists [][]*gate.Test) []*gate.Test {
 	return view.SortedTests(slices.DeleteFunc(slices.Clone(tests), func(t *gate.Test) bool { return listed[t] }))
 }
 
-// failureSection spells out the largest causes, and returns the tests by cause.
+// failureSection returns a section that shows the largest causes in full, and the tests ordered
+// by cause.
 func failureSection(name, hint string, tests []*gate.Test) (pageSection, []*gate.Test) {
 	section := pageSection{Name: name, Hint: hint, Mark: "✗", Tone: "bad"}
 	causes := view.GroupByCause(tests)
-	for _, alike := range causes[:min(len(causes), pageCauses)] {
-		cause := pageCause{Total: len(alike)}
-		for _, t := range alike[:min(len(alike), pageCauseTests)] {
+	for _, group := range causes[:min(len(causes), pageCauses)] {
+		cause := pageCause{Total: len(group)}
+		for _, t := range group[:min(len(group), pageCauseTests)] {
 			cause.Tests = append(cause.Tests, testRow(0, t).cleaned(true))
 		}
 		section.Causes = append(section.Causes, cause)

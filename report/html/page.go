@@ -25,7 +25,7 @@ var (
 	pageScript string
 )
 
-// maxPageBytes bounds a page, whatever it is about.
+// maxPageBytes is the limit on the size of every page.
 const maxPageBytes = 4_900_000
 
 // page is what every page is made of: a headline, panels, and sections of rows.
@@ -33,14 +33,15 @@ type page struct {
 	Kind, Title, Lead string
 	Tone, Mark        string
 	Facts             []string
-	Noun              string // what a row stands for
+	Noun              string // what a row is, such as "test" or "run"
 	Runs              []runPanel
 	Charts            []rateChart
 	MoreCharts        int
 	Sections          []pageSection
 }
 
-// pageSection has either rows, which the script draws, or Remarks.
+// pageSection is a list on a page. It has either rows, which the script draws, or Remarks, which
+// are lines of text.
 type pageSection struct {
 	Name, Hint, Mark, Tone string
 	Card                   bool // it has a summary card even when it is empty
@@ -56,7 +57,7 @@ type pageCause struct {
 	Tests []pageRow
 }
 
-// write spends on rows the room that the rest of the page leaves.
+// write writes the page, with as many of the rows as fit within maxPageBytes.
 func (p *page) write(w io.Writer, rows iter.Seq[pageRow]) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"line": pageLine, "count": words.Count,
@@ -91,6 +92,7 @@ func (p *page) write(w io.Writer, rows iter.Seq[pageRow]) error {
 	return err
 }
 
+// leftOut says how many rows of each section did not fit, and how many were shortened.
 func (p *page) leftOut(packed packedRows) string {
 	var missing []view.Amount
 	for i, s := range p.Sections {

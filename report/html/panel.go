@@ -8,7 +8,7 @@ import (
 	"github.com/testdelta/testdelta/report/internal/view"
 )
 
-// runPanel is one side of the comparison.
+// runPanel shows the counts of the baseline or of the current run.
 type runPanel struct {
 	Label, About, Rate, Counts string
 	Bar                        []barPart

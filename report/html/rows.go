@@ -25,7 +25,7 @@ const (
 
 	maxDetailBytes = 2 << 20   // of JSON; later rows are brief
 	maxRowsBytes   = 24 << 20  // of JSON, which the browser has to parse
-	gzipBacklog    = 256 << 10 // more than the compressor and one row can hold back
+	gzipBacklog    = 256 << 10 // an upper bound on what gzip has buffered, plus one row
 )
 
 // pageRow is a line of a section that opens to show its details.
@@ -36,12 +36,12 @@ type pageRow struct {
 	Suite   string `json:"u,omitempty"`
 	Name    string `json:"n,omitempty"`
 	Remark  string `json:"r,omitempty"`
-	Figure  string `json:"f,omitempty"`
-	Strip   string `json:"h,omitempty"`
+	Figure  string `json:"f,omitempty"` // a duration or a rate
+	Recent  string `json:"h,omitempty"` // see [view.RecentResults]
 	At      string `json:"a,omitempty"`
 	Message string `json:"m,omitempty"`
 	Trace   string `json:"t,omitempty"`
-	// Spark has a letter for each duration, oldest first, from a for none to z for the longest.
+	// Spark is a sparkline: a letter for each duration, oldest first, from a for zero to z for the longest.
 	Spark string `json:"d,omitempty"`
 	Range string `json:"w,omitempty"` // of those durations
 	// Interval is a rate with its bounds, as shares of the width of a gauge.
@@ -54,7 +54,8 @@ type pageRow struct {
 	samples   []testdelta.Sample
 }
 
-// cleaned bounds a row's text, and keeps its details only if asked to.
+// cleaned returns the row with its text sanitized and shortened. Unless detailed, it drops the
+// trace, the table and the sparkline.
 func (r pageRow) cleaned(detailed bool) pageRow {
 	for _, s := range []*string{&r.Env, &r.Suite, &r.Name, &r.Remark, &r.At} {
 		*s = pageLine(*s)
@@ -106,7 +107,7 @@ func (r pageRow) hasDetail() bool {
 	return r.Trace != "" || r.Table != nil || len(r.durations) > 1 || r.Message != failtext.Headline(r.Message)
 }
 
-// packRows takes rows, most important first, until they fill the room.
+// packRows compresses rows, which come most important first, until they fill room bytes.
 func packRows(rows iter.Seq[pageRow], room int) (packedRows, error) {
 	var out bytes.Buffer
 	packed, zip, size := packedRows{kept: map[int]int{}}, gzip.NewWriter(&out), 0
@@ -136,7 +137,7 @@ func packRows(rows iter.Seq[pageRow], room int) (packedRows, error) {
 func testRow(section int, t *gate.Test) pageRow {
 	row := pageRow{
 		Section: section, Status: t.Status.String(), Env: t.Env, Suite: t.Suite, Name: t.Name,
-		Remark: view.Reason(t), Strip: view.RecentResults(t), At: view.Location(t.Result), Message: t.Message,
+		Remark: view.Reason(t), Recent: view.RecentResults(t), At: view.Location(t.Result), Message: t.Message,
 		Trace: strings.TrimPrefix(t.Trace, t.Message),
 	}
 	if t.Duration > 0 {

@@ -13,8 +13,8 @@ import (
 // Replay counts what a gate did with a series of builds. The zero value has seen none.
 type Replay struct {
 	Builds int
-	// Each red build is in one of these: it was blocked; or else it inherited a
-	// failure; or else all its failures were excused, as flaky or quarantined.
+	// A red build counts in the first of these that fits: it was blocked, it
+	// inherited a failure, or all its failures were flaky or quarantined.
 	Blocked, Inherited, Excused int
 	// BlockedWithoutFailure counts the builds that a rule blocked although no test was red.
 	BlockedWithoutFailure int
@@ -28,7 +28,7 @@ func (r *Replay) Add(o *gate.Outcome) {
 	}
 }
 
-// classify returns the count that a build belongs to and its name, or nil for a green build.
+// classify returns the counter that a build belongs to and its label, or nil for a green build.
 func (r *Replay) classify(o *gate.Outcome) (count *int, name string) {
 	switch red := o.Counts().Red() > 0; {
 	case !red && o.Passed():
@@ -46,11 +46,11 @@ func (r *Replay) classify(o *gate.Outcome) (count *int, name string) {
 // Build writes one line about a build that is red or blocked, and nothing
 // about any other unless [Console.All] is set.
 func (c Console) Build(w io.Writer, o *gate.Outcome) error {
-	count, fate := new(Replay).classify(o)
+	count, label := new(Replay).classify(o)
 	if count == nil && !c.All {
 		return nil
 	} else if count == nil {
-		fate = "green"
+		label = "green"
 	}
 	p, s := view.NewPrinter(w, c.All), view.SectionsOf(o)
 	var names, rules []string
@@ -65,7 +65,7 @@ func (c Console) Build(w io.Writer, o *gate.Outcome) error {
 		about = view.Join(": ", about, words.Some(names, 2))
 	}
 	current, _ := view.CurrentAndBaselines(o)
-	p.Linef("%s  %-9s  %s", view.FirstID(current), fate, p.Clip(view.Join("; ", about, view.Join("; ", rules...))))
+	p.Linef("%s  %-9s  %s", view.FirstID(current), label, p.Clip(view.Join("; ", about, view.Join("; ", rules...))))
 	return p.Flush()
 }
 

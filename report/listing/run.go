@@ -48,7 +48,8 @@ func printRun(p view.Printer, run *testdelta.Run) {
 	}
 }
 
-// sortFirst puts the first n results, or all that will be shown, in their order.
+// sortFirst puts the n results that sort first at the front, in order, without sorting the rest.
+// It overwrites results, and only those n are valid afterwards. With p.All, it sorts them all.
 func sortFirst(p view.Printer, results []*testdelta.Result, n int) []*testdelta.Result {
 	if p.All || len(results) <= n {
 		slices.SortFunc(results, view.CompareResults)
@@ -80,8 +81,8 @@ func printResult(p view.Printer, r *testdelta.Result) {
 	}
 }
 
-// Run writes every result of a run, in the form that report.JSON gives
-// them but with no judgement. It takes one run for each environment.
+// Run writes every result of a run, with the members that report.JSON gives a test but no
+// verdict. It takes one run for each environment.
 func (j JSON) Run(w io.Writer, environments ...*testdelta.Run) error {
 	e := view.NewEncoder(w, j.OneLine)
 	e.Int("schema", view.Schema)

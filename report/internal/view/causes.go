@@ -9,8 +9,8 @@ import (
 	"github.com/testdelta/testdelta/internal/fingerprint"
 )
 
-// GroupByCause groups failures that have one fingerprint, the largest group first. A
-// failure with no message and no place stands alone.
+// GroupByCause groups failures that have the same fingerprint, the largest group first. A failure
+// with no message and no location gets a group of its own.
 func GroupByCause(tests []*gate.Test) [][]*gate.Test {
 	var causes [][]*gate.Test
 	at := map[string]int{}
@@ -26,7 +26,8 @@ func GroupByCause(tests []*gate.Test) [][]*gate.Test {
 	return causes
 }
 
-// CauseID is a short hash of a failure's fingerprint, or empty if it cannot be told from others.
+// CauseID returns a short hash of a failure's fingerprint. It is empty if the test is not red, or
+// if the failure says too little to be told from others.
 func CauseID(t *gate.Test) string {
 	if !t.Status.Red() {
 		return ""

@@ -8,9 +8,10 @@ import (
 	"golang.org/x/term"
 )
 
-// Style is the parameters of a terminal's "select graphic rendition" sequence.
+// Style is a colour or a weight, as the parameters of an ANSI escape sequence.
 type Style string
 
+// The styles that the console uses.
 const (
 	Normal Style = ""
 	bold   Style = "1"
@@ -21,6 +22,7 @@ const (
 	Cyan   Style = "36"
 )
 
+// Bold returns s in bold.
 func (s Style) Bold() Style { return "1;" + s }
 
 // showsColor reports whether w is a terminal that wants colour; see no-color.org.

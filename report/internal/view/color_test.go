@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-func TestColorIsOursAlone(t *testing.T) {
+func TestEscapesInTextDoNotColorTheOutput(t *testing.T) {
 	var out strings.Builder
 	p := Printer{out: bufio.NewWriter(&out), color: true}
 	p.Styled(Red.Bold(), "a\x1b[32mb")

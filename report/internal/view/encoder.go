@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// BufferSize is how many bytes of output are collected before a write.
 const BufferSize = 64 << 10
 
 // Encoder streams a JSON document by appending to a buffer: reflection would
@@ -24,11 +25,12 @@ type Encoder struct {
 	inList  bool // the document's current member is a list
 }
 
-// NewEncoder starts a document, which finish ends.
+// NewEncoder starts a document, which [Encoder.Finish] ends.
 func NewEncoder(w io.Writer, oneLine bool) *Encoder {
 	return &Encoder{w: w, buf: append(make([]byte, 0, 2*BufferSize), '{'), oneLine: oneLine, depth: 1, empty: true}
 }
 
+// Finish ends the document and returns the first write error.
 func (e *Encoder) Finish() error {
 	e.newline("\n")
 	e.buf = append(e.buf, '}', '\n')
@@ -66,6 +68,8 @@ func (e *Encoder) next(key string) {
 	}
 }
 
+// Open starts an object or a list. Here and in the other methods, an empty key makes the value an
+// item of the current list.
 func (e *Encoder) Open(key string, bracket byte) {
 	e.next(key)
 	if e.depth == 1 {
@@ -74,6 +78,7 @@ func (e *Encoder) Open(key string, bracket byte) {
 	e.buf, e.depth, e.empty = append(e.buf, bracket), e.depth+1, true
 }
 
+// Close ends the innermost object or list.
 func (e *Encoder) Close(bracket byte) {
 	if e.depth == 2 && e.inList && !e.empty {
 		e.newline("\n  ")
@@ -84,51 +89,57 @@ func (e *Encoder) Close(bracket byte) {
 	}
 }
 
+// String writes a string.
 func (e *Encoder) String(key, s string) {
 	e.next(key)
 	start := len(e.buf)
 	e.buf, _ = jsontext.AppendQuote(e.buf, s) // the error only says that invalid UTF-8 was replaced
-	// In a CI log, "##[" and its like are commands wherever they stand.
+	// CI systems take "##[" and the like for a command anywhere in a line of the log.
 	if strings.Contains(s, "##") {
 		e.buf = append(e.buf[:start], strings.ReplaceAll(string(e.buf[start:]), "##", `#\u0023`)...)
 	}
 }
 
+// Int writes an integer.
 func (e *Encoder) Int(key string, n int) {
 	e.next(key)
 	e.buf = strconv.AppendInt(e.buf, int64(n), 10)
 }
 
+// Float writes a number.
 func (e *Encoder) Float(key string, f float64) {
 	e.next(key)
 	e.buf = strconv.AppendFloat(e.buf, f, 'f', -1, 64)
 }
 
+// Bool writes true or false.
 func (e *Encoder) Bool(key string, b bool) {
 	e.next(key)
 	e.buf = strconv.AppendBool(e.buf, b)
 }
 
-// The methods below leave out a zero value.
-
+// OptString writes s unless it is empty.
 func (e *Encoder) OptString(key, s string) {
 	if s != "" {
 		e.String(key, s)
 	}
 }
 
+// OptInt writes n unless it is zero.
 func (e *Encoder) OptInt(key string, n int) {
 	if n != 0 {
 		e.Int(key, n)
 	}
 }
 
+// OptBool writes b only if it is true.
 func (e *Encoder) OptBool(key string, b bool) {
 	if b {
 		e.Bool(key, true)
 	}
 }
 
+// OptDuration writes d in milliseconds, unless it is zero.
 func (e *Encoder) OptDuration(key string, d time.Duration) {
 	if d%time.Millisecond == 0 {
 		e.OptInt(key, int(d.Milliseconds()))
@@ -137,6 +148,7 @@ func (e *Encoder) OptDuration(key string, d time.Duration) {
 	}
 }
 
+// OptStrings writes a list unless it is empty.
 func (e *Encoder) OptStrings(key string, list []string) {
 	if len(list) > 0 {
 		e.Open(key, '[')

@@ -7,6 +7,8 @@ import (
 // Schema is the version of the JSON documents. Adding a field does not change it.
 const Schema = 1
 
+// Runs writes an object with the first run's identity and the counts of all the runs. why, if not
+// empty, says why they were chosen.
 func (e *Encoder) Runs(key string, runs []*testdelta.PastRun, why string) {
 	e.Open(key, '{')
 	if len(runs) > 0 {
@@ -17,6 +19,7 @@ func (e *Encoder) Runs(key string, runs []*testdelta.PastRun, why string) {
 	e.Close('}')
 }
 
+// RunInfo writes the members that identify a run.
 func (e *Encoder) RunInfo(info *testdelta.Info) {
 	e.OptString("id", info.ID)
 	e.OptString("commit", info.Commit)
@@ -24,6 +27,7 @@ func (e *Encoder) RunInfo(info *testdelta.Info) {
 	e.OptBool("partial", info.Partial)
 }
 
+// Counts writes the member "counts".
 func (e *Encoder) Counts(c testdelta.Counts) {
 	e.Open("counts", '{')
 	e.Int("total", c.Total)
@@ -33,7 +37,8 @@ func (e *Encoder) Counts(c testdelta.Counts) {
 	e.Close('}')
 }
 
-// TestID leaves out the ID's Key, which may be derived from masked parameters.
+// TestID writes the members that identify a test. It leaves out the ID's Key, which may be
+// derived from masked parameters.
 func (e *Encoder) TestID(id testdelta.ID, env string) {
 	e.String("suite", id.Suite)
 	e.String("name", id.Name)
@@ -41,6 +46,7 @@ func (e *Encoder) TestID(id testdelta.ID, env string) {
 	e.OptString("env", env)
 }
 
+// Result writes a result's status, duration and failure.
 func (e *Encoder) Result(r *testdelta.Result) {
 	e.String("status", r.Status.String())
 	e.OptDuration("durationMs", r.Duration)

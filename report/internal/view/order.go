@@ -22,7 +22,7 @@ func SortedTests(tests []*gate.Test) []*gate.Test {
 		})
 }
 
-// SortedResults is sortedTests for a run that was not judged.
+// SortedResults is [SortedTests] for a run that was not judged.
 func SortedResults(run *testdelta.Run) []*testdelta.Result {
 	return sorted(len(run.Results), func(i int) (*testdelta.Result, group, string) {
 		r := &run.Results[i]
@@ -30,10 +30,12 @@ func SortedResults(run *testdelta.Run) []*testdelta.Result {
 	}, compareSameName)
 }
 
+// SortedRuns returns runs ordered by environment.
 func SortedRuns(runs []*testdelta.Run) []*testdelta.Run {
 	return slices.SortedStableFunc(slices.Values(runs), func(a, b *testdelta.Run) int { return cmp.Compare(a.Env, b.Env) })
 }
 
+// CompareResults orders results as [SortedResults] does.
 func CompareResults(a, b *testdelta.Result) int {
 	if order := strings.Compare(a.Suite, b.Suite); order != 0 {
 		return order
@@ -44,6 +46,8 @@ func CompareResults(a, b *testdelta.Result) int {
 	return compareSameName(a, b)
 }
 
+// compareSameName orders results that share a name by their other fields, so that the order of
+// the input does not show.
 func compareSameName(a, b *testdelta.Result) int {
 	return cmp.Or(cmp.Compare(a.Status, b.Status), cmp.Compare(a.Message, b.Message),
 		cmp.Compare(a.Duration, b.Duration), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line),
@@ -52,45 +56,44 @@ func compareSameName(a, b *testdelta.Result) int {
 
 type group struct{ env, suite string }
 
-// sorted orders n items by group, then by name, then by tie. It deals them
-// into their groups first, which makes many small sorts of one large one and
-// spares comparing the long, similar names of suites over and over.
+// sorted orders n items by group, then by name, then by tie. It sorts each group on its own,
+// which is faster than one large sort: suite names are long and similar, and so slow to compare.
 func sorted[T any](n int, at func(int) (item T, in group, name string), tie func(a, b T) int) []T {
 	type named struct {
 		name string
 		item T
 	}
-	type pile struct {
+	type bucket struct {
 		group
 		items []named
 	}
 	var (
-		piles   []*pile
-		last    *pile
-		byGroup = map[group]*pile{}
+		buckets []*bucket
+		last    *bucket
+		byGroup = map[group]*bucket{}
 	)
 	for i := range n {
 		item, in, name := at(i)
 		if last == nil || last.group != in {
 			if last = byGroup[in]; last == nil {
-				last = &pile{group: in}
-				byGroup[in], piles = last, append(piles, last)
+				last = &bucket{group: in}
+				byGroup[in], buckets = last, append(buckets, last)
 			}
 		}
 		last.items = append(last.items, named{name, item})
 	}
-	slices.SortFunc(piles, func(a, b *pile) int {
+	slices.SortFunc(buckets, func(a, b *bucket) int {
 		return cmp.Or(strings.Compare(a.env, b.env), strings.Compare(a.suite, b.suite))
 	})
 	items := make([]T, 0, n)
-	for _, p := range piles {
-		slices.SortFunc(p.items, func(a, b named) int {
+	for _, each := range buckets {
+		slices.SortFunc(each.items, func(a, b named) int {
 			if order := strings.Compare(a.name, b.name); order != 0 {
 				return order
 			}
 			return tie(a.item, b.item)
 		})
-		for _, n := range p.items {
+		for _, n := range each.items {
 			items = append(items, n.item)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/testdelta/testdelta/internal/words"
 )
 
-// Headline is the verdict on the whole run, with what decided it.
+// Headline says whether the outcome passed and, if not, gives the first broken rule.
 func Headline(o *gate.Outcome) string {
 	var causes []string
 	for _, v := range o.Violations {
@@ -28,7 +28,7 @@ func Headline(o *gate.Outcome) string {
 	return fmt.Sprintf("FAILED: %s (and %s)", causes[0], words.Count(len(causes)-1, "more broken rule"))
 }
 
-// CurrentAndBaselines returns the judged runs and those of their baselines that exist.
+// CurrentAndBaselines returns the judged runs, and the baseline of each that has one.
 func CurrentAndBaselines(o *gate.Outcome) (current, baselines []*testdelta.PastRun) {
 	for _, c := range o.Comparisons {
 		current = append(current, AsPastRuns([]*testdelta.Run{c.Run})...)
@@ -39,6 +39,7 @@ func CurrentAndBaselines(o *gate.Outcome) (current, baselines []*testdelta.PastR
 	return current, baselines
 }
 
+// AsPastRuns reduces runs to their identity, counts and duration, the form that baselines have.
 func AsPastRuns(runs []*testdelta.Run) (all []*testdelta.PastRun) {
 	for _, run := range runs {
 		all = append(all, &testdelta.PastRun{Info: run.Info, Counts: run.Counts(), Duration: run.Duration()})
@@ -46,6 +47,7 @@ func AsPastRuns(runs []*testdelta.Run) (all []*testdelta.PastRun) {
 	return all
 }
 
+// TotalCounts adds up the counts of runs.
 func TotalCounts(runs []*testdelta.PastRun) testdelta.Counts {
 	var sum testdelta.Counts
 	for _, run := range runs {
@@ -54,7 +56,8 @@ func TotalCounts(runs []*testdelta.PastRun) testdelta.Counts {
 	return sum
 }
 
-// ConfigLines says that the change edits the gate's configuration, and what that let through.
+// ConfigLines says that the change edits the gate's configuration, and then lists what the old
+// configuration would have blocked. It is empty if there is no such edit.
 func ConfigLines(o *gate.Outcome) []string {
 	if o.ConfigFile == "" {
 		return nil
@@ -76,6 +79,7 @@ func ConfigLines(o *gate.Outcome) []string {
 	return lines
 }
 
+// OutcomeNotes is [NotesOf] for the judged runs.
 func OutcomeNotes(o *gate.Outcome) []string {
 	var runs []*testdelta.Run
 	for _, c := range o.Comparisons {
@@ -84,6 +88,7 @@ func OutcomeNotes(o *gate.Outcome) []string {
 	return NotesOf(runs)
 }
 
+// NotesOf returns the notes of runs, sorted and without repeats.
 func NotesOf(runs []*testdelta.Run) []string {
 	var notes []string
 	for _, run := range runs {
@@ -118,6 +123,7 @@ func BaselineLine(c gate.Comparison, name string) string {
 	return line
 }
 
+// FirstID returns the id of the first run, or "" if there is none.
 func FirstID(runs []*testdelta.PastRun) string {
 	if len(runs) == 0 {
 		return ""
@@ -125,10 +131,10 @@ func FirstID(runs []*testdelta.PastRun) string {
 	return runs[0].ID
 }
 
-// ruleSuite holds the cases that stand for broken rules.
+// ruleSuite is the suite of the tests that [RuleAsTest] makes.
 const ruleSuite = "testdelta rules"
 
-// RuleAsTest is a failed test that stands for a broken rule.
+// RuleAsTest turns a broken rule into a failed test, for outputs that can show only tests.
 func RuleAsTest(v gate.Violation) *gate.Test {
 	r := &testdelta.Result{ID: testdelta.ID{Suite: ruleSuite, Name: v.Rule}, Status: testdelta.Failed, Message: v.Message}
 	return &gate.Test{Change: &diff.Change{Result: r}, Blocking: true}

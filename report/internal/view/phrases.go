@@ -18,6 +18,7 @@ func Join(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), separator)
 }
 
+// Amount is a number with a label, as in "3 failed".
 type Amount struct {
 	N     int
 	Label string
@@ -34,11 +35,12 @@ func ListAmounts(amounts []Amount) string {
 	return strings.Join(parts, ", ")
 }
 
+// ByStatus returns an amount for each status, always in the same order.
 func ByStatus(c testdelta.Counts) []Amount {
 	return []Amount{{c.Passed, "passed"}, {c.Failed, "failed"}, {c.Broken, "broken"}, {c.Skipped, "skipped"}, {c.Unknown, "unknown"}}
 }
 
-// PassRate rounds down, so that a run with a failure never shows 100%.
+// PassRate formats the pass rate. It rounds down, so that a run with a failure never shows 100%.
 func PassRate(c testdelta.Counts) string {
 	if c.Ran() == 0 {
 		return "-"
@@ -47,6 +49,7 @@ func PassRate(c testdelta.Counts) string {
 	return fmt.Sprintf("%d.%d%%", tenths/10, tenths%10)
 }
 
+// TestName returns a test's suite and name, with its environment in brackets.
 func TestName(id testdelta.ID, env string) string {
 	if env == "" {
 		return id.String()
@@ -54,6 +57,7 @@ func TestName(id testdelta.ID, env string) string {
 	return id.String() + " [" + env + "]"
 }
 
+// Location returns "file:line", or as much of it as is known.
 func Location(r *testdelta.Result) string {
 	if r.File == "" || r.Line == 0 {
 		return r.File
@@ -61,7 +65,7 @@ func Location(r *testdelta.Result) string {
 	return r.File + ":" + strconv.Itoa(r.Line)
 }
 
-// ShortDuration prints a duration to three or four digits.
+// ShortDuration formats a duration with three or four digits.
 func ShortDuration(d time.Duration) string {
 	unit := time.Duration(1)
 	for d.Abs()/unit >= 1000 && unit < time.Second {
@@ -76,12 +80,15 @@ func SampleDuration(s *testdelta.Sample) time.Duration {
 	return d
 }
 
+// TimingChange formats a change of duration, as in "100ms → 250ms (+150%)".
 func TimingChange(t *gate.Test) string {
 	return fmt.Sprintf("%s → %s (%+.0f%%)", ShortDuration(t.Usual), ShortDuration(t.Duration), t.Percent())
 }
 
+// Milliseconds converts d to milliseconds, keeping the fraction.
 func Milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
+// StaleLine names a quarantine entry and says why it needs attention.
 func StaleLine(s gate.Stale) string {
 	why := s.Why
 	if s.Owner != "" {
@@ -90,7 +97,7 @@ func StaleLine(s gate.Stale) string {
 	return s.Test + ": " + why
 }
 
-// MaxRecentResults is how many results a strip shows, the present one included.
+// MaxRecentResults is how many results [RecentResults] shows, the present one included.
 const MaxRecentResults = 30
 
 // RecentResults draws a test's recent results, oldest first and the present one last:
@@ -117,6 +124,7 @@ func RecentResults(t *gate.Test) string {
 	return b.String()
 }
 
+// Reason returns the reason for a test's verdict, with the new message if the message changed.
 func Reason(t *gate.Test) string {
 	if t.Changed {
 		return Join("; ", t.Reason, "the message changed to "+strconv.Quote(Sanitize(failtext.Headline(t.Message))))
@@ -124,7 +132,7 @@ func Reason(t *gate.Test) string {
 	return t.Reason
 }
 
-// FailureText is a result's message or, for want of one, its trace.
+// FailureText returns a result's message, or its trace if the message is blank.
 func FailureText(r *testdelta.Result) string {
 	if strings.TrimSpace(r.Message) == "" {
 		return r.Trace
@@ -132,6 +140,7 @@ func FailureText(r *testdelta.Result) string {
 	return r.Message
 }
 
+// LastBreak says between which runs a test last went from passing to red.
 func LastBreak(t *testdelta.Timeline) string {
 	switch good, bad := t.Break(); {
 	case bad == nil:

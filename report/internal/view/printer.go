@@ -12,19 +12,19 @@ import (
 	"github.com/testdelta/testdelta/internal/failtext"
 )
 
-// How much the console shows unless [Options.All] is set.
+// How much the console shows by default.
 const (
-	MaxDetailed     = 20 // causes in full, in each section, and tests of each cause
+	MaxDetailed     = 20 // failures shown in full in a section, and tests named under one cause
 	MaxListed       = 10 // lines of a list
 	MaxNonBlocking  = 5  // the same, for tests that do not block
 	MaxMessageLines = 8
 	MaxLineBytes    = 240
 )
 
-// Printer writes console text. Whole lines pass through plain, so that no two
-// harmless pieces can add up to a command.
+// Printer writes console text. It applies [Sanitize] to whole lines, since two harmless pieces
+// could together form a CI command.
 type Printer struct {
-	out        *bufio.Writer // keeps the first error for flush
+	out        *bufio.Writer // keeps the first error for Flush
 	All, color bool
 }
 
@@ -33,8 +33,10 @@ func NewPrinter(w io.Writer, all bool) Printer {
 	return Printer{bufio.NewWriterSize(w, BufferSize), all, showsColor(w)}
 }
 
+// Line prints a line with no style.
 func (p Printer) Line(text string) { p.Styled(Normal, text) }
 
+// Styled prints a line in a style.
 func (p Printer) Styled(s Style, text string) { p.StyledPrefix(s, text, "") }
 
 // StyledPrefix prints a line of which only the start has a style.
@@ -50,12 +52,13 @@ func (p Printer) StyledPrefix(s Style, start, rest string) {
 	_ = p.out.WriteByte('\n')
 }
 
+// Linef formats and prints a line.
 func (p Printer) Linef(format string, args ...any) { p.Line(fmt.Sprintf(format, args...)) }
 
+// Flush writes what is buffered and returns the first write error.
 func (p Printer) Flush() error { return p.out.Flush() }
 
-// Table prints rows in columns, of which the first few are set to the left and
-// the rest to the right.
+// Table prints rows in columns. The first left columns are aligned left, and the rest right.
 func (p Printer) Table(indent string, left int, rows [][]string) {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
@@ -76,12 +79,13 @@ func (p Printer) Table(indent string, left int, rows [][]string) {
 	}
 }
 
+// Heading starts a section of n items.
 func (p Printer) Heading(text string, n int) {
 	p.Line("")
 	p.Styled(bold, fmt.Sprintf("%s (%d)", text, n))
 }
 
-// List shows the first items, and says how many it left out.
+// List shows the first limit items, or all if p.All is set, and says how many it left out.
 func List[T any](p Printer, items []T, limit int, show func(T)) {
 	if p.All {
 		limit = len(items)
@@ -94,6 +98,7 @@ func List[T any](p Printer, items []T, limit int, show func(T)) {
 	}
 }
 
+// Clip shortens s to one line of bounded length, unless p.All is set.
 func (p Printer) Clip(s string) string {
 	if p.All {
 		return s
@@ -101,6 +106,7 @@ func (p Printer) Clip(s string) string {
 	return failtext.Clip(Sanitize(s), MaxLineBytes)
 }
 
+// Notes prints a line for each note.
 func (p Printer) Notes(notes []string) {
 	if len(notes) > 0 {
 		p.Line("")
@@ -117,6 +123,7 @@ func (p Printer) Failure(r *testdelta.Result, env string) {
 	}
 }
 
+// Message prints the start of a result's message, or all of it with the trace if p.All is set.
 func (p Printer) Message(r *testdelta.Result) {
 	text := r.Message
 	if p.All || strings.TrimSpace(text) == "" {

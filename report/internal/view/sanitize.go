@@ -43,11 +43,12 @@ func Sanitize(s string) string {
 	return strings.TrimRight(s, " ")
 }
 
-// SanitizeClip is plain within about limit bytes. It cleans again after cutting,
-// because the mark of a cut could complete a command.
+// SanitizeClip is [Sanitize] cut to about limit bytes. It sanitizes again after cutting, because
+// the marker added at the cut could complete a command.
 func SanitizeClip(s string, limit int) string { return Sanitize(failtext.Clip(Sanitize(s), limit)) }
 
-// SanitizeLines is firstLines with each line made plain and short.
+// SanitizeLines returns the first limit lines of text that are not blank, each sanitized and
+// shortened, and then a line that counts the rest.
 func SanitizeLines(text string, limit int) []string {
 	return firstLines(text, limit, func(line string) string { return SanitizeClip(line, MaxLineBytes) })
 }

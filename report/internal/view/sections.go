@@ -8,32 +8,34 @@ import (
 	"github.com/testdelta/testdelta/gate"
 )
 
-// Sections is an outcome sorted for people to read, whatever the medium.
+// Sections is an outcome's tests, sorted into the lists that reports show.
 type Sections struct {
 	Introduced, Unproven          []*gate.Test
 	Inherited, Flaky, Quarantined []*gate.Test
-	Skipped, Retried, Unreached   []*gate.Test // that passed before
+	Skipped, Retried, Unreached   []*gate.Test // tests that passed before
 	Fixed, Added, Removed         []*gate.Test
 	Slower, Faster                []*gate.Test // the largest change first
 
-	// Violations are those that introduced and unproven do not already show.
+	// Violations leaves out the two rules that Introduced and Unproven already show.
 	Violations []gate.Violation
 }
 
+// SectionsOf sorts an outcome's tests into sections. It leaves out tests that are green and
+// unchanged.
 func SectionsOf(o *gate.Outcome) Sections {
 	s := Sections{Unreached: SortedTests(o.Unreached)}
 	byVerdict := map[gate.Verdict]*[]*gate.Test{
 		gate.Introduced: &s.Introduced, gate.Unproven: &s.Unproven,
 		gate.Inherited: &s.Inherited, gate.Flaky: &s.Flaky, gate.Quarantined: &s.Quarantined,
 	}
-	// With no baseline every test is new, which tells nobody anything.
+	// With no baseline every test is new, so new tests are not listed.
 	compared := map[string]bool{}
 	for _, c := range o.Comparisons {
 		compared[c.Run.Env] = c.Past.Baseline() != nil
 	}
 	for _, t := range SortedTests(append(RedOrChanged(o.Tests), o.Removed...)) {
 		switch section := byVerdict[t.Verdict]; {
-		case t.Folded: // its subtests stand for it
+		case t.Folded: // its failed subtests are listed instead
 		case section != nil:
 			*section = append(*section, t)
 		case t.Transition == diff.Removed:
@@ -77,7 +79,7 @@ func RedOrChanged(tests []*gate.Test) []*gate.Test {
 	return picked
 }
 
-// Summary is the size of each section, as in "1 introduced, 2 fixed".
+// Summary gives the size of each section, as in "1 introduced, 2 fixed".
 func (s *Sections) Summary() string {
 	return ListAmounts([]Amount{
 		{len(s.Introduced), "introduced"}, {len(s.Unproven), "unproven"}, {len(s.Fixed), "fixed"},
