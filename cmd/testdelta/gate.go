@@ -30,7 +30,7 @@ Failures that it inherited are shown, and do not block.`,
 	cmd.Flags().StringArrayVar(&j.Baseline, "baseline", nil, "judge against this `REPORT`, not the history; may be repeated")
 	cmd.Flags().BoolVar(&j.Record, "record", false, "store the run in the history, whether it passes or not")
 	return j.runs(cmd, func(ctx context.Context, reports []string) error {
-		if err := out.spares(j.Baseline); err != nil {
+		if err := out.refuseOverwrite(j.Baseline); err != nil {
 			return err
 		}
 		j.Gate.Rules, j.Outputs = append(j.Gate.Rules, limit.rules()...), out.files()

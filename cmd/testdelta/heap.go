@@ -7,11 +7,11 @@ import (
 	"runtime/debug"
 )
 
-// collectLate puts off the first garbage collection until the process has grown
-// to a size that suits the files it was given, which most runs never reach.
-// Nearly all that is read stays alive, so collecting sooner frees little, and
-// takes a third of the time. After that collection, the usual pace applies.
-func collectLate(args []string) {
+// delayFirstGC puts off the first garbage collection until the heap reaches a size that depends
+// on the files given. Most runs never reach it. Nearly all that is read stays alive, so
+// collecting sooner frees little and takes a third of the time. After that collection, the usual
+// settings apply.
+func delayFirstGC(args []string) {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}

@@ -24,7 +24,7 @@ func historyCommand() *cobra.Command {
 		historyImportCommand(), historyExportCommand(), historyPullCommand(), historyPushCommand())
 }
 
-// onHistory gives a command the flags that find the history, and has it run with that.
+// onHistory adds the history flags to cmd, and makes it open the history and call run.
 func onHistory(cmd *cobra.Command, run func(h *history.History, args []string) error) *cobra.Command {
 	var j job
 	j.registerHistory(cmd)
@@ -110,7 +110,7 @@ live test's last pass or failure on the base branch stay, so no baseline is lost
 	})
 }
 
-// done says what a command did, unless it failed.
+// done prints what a command did, or returns err if it failed.
 func done(cmd *cobra.Command, err error, what string) error {
 	if err != nil {
 		return err

@@ -16,7 +16,7 @@ type job struct {
 	configFile string
 }
 
-// runs has a command call run with the job made ready.
+// runs adds --config to cmd, and makes it load the configuration, call run and close the job.
 func (j *job) runs(cmd *cobra.Command, run func(ctx context.Context, args []string) error) *cobra.Command {
 	cmd.Flags().StringVar(&j.configFile, "config", "", "configuration `file` (default "+config.DefaultFile+", if there is one)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {

@@ -19,11 +19,11 @@ import (
 	"github.com/testdelta/testdelta/report"
 )
 
-// errBlocked ends a command that has reported a failing outcome.
+// errBlocked means that a command wrote a failing outcome, and so exits with 1.
 var errBlocked = errors.New("something blocks")
 
 func main() {
-	collectLate(os.Args[1:])
+	delayFirstGC(os.Args[1:])
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
@@ -97,8 +97,8 @@ bash-completion, and zsh needs compinit.`,
 	}
 }
 
-// group makes cmd a choice of commands. Choosing none is bad usage, so that a
-// script that lost its arguments does not pass.
+// group adds subcommands to cmd. Giving none of them is a usage error, so that a script that lost
+// its arguments does not pass.
 func group(cmd *cobra.Command, commands ...*cobra.Command) *cobra.Command {
 	cmd.AddCommand(commands...)
 	cmd.Args = cobra.ArbitraryArgs
@@ -116,7 +116,7 @@ func group(cmd *cobra.Command, commands ...*cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// needs says in the command's own terms what a failed check of its arguments wanted.
+// needs wraps a check of arguments, so that its error says what the command expects.
 func needs(what string, check cobra.PositionalArgs) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if check(cmd, args) != nil {

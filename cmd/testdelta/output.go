@@ -46,8 +46,8 @@ type output[T any] struct {
 	targets []target[T]
 }
 
-// register adds the flags, and settles the targets before the command starts.
-// The first format is the default.
+// register adds the flags, and resolves the targets before the command starts. The first format
+// is the default.
 func (out *output[T]) register(cmd *cobra.Command, formats ...format[T]) {
 	var names []string
 	for _, f := range formats {
@@ -68,12 +68,13 @@ func (out *output[T]) register(cmd *cobra.Command, formats ...format[T]) {
 	file := flags.String("output-file", "", "write to this `file` instead of standard output")
 	flags.BoolVar(&out.All, "all", false, "leave nothing out")
 	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
-		return cmp.Or(out.settle(formats[0], *file), out.spares(args))
+		return cmp.Or(out.resolveTargets(formats[0], *file), out.refuseOverwrite(args))
 	}
 }
 
-// settle gives standard output, or the file in its place, the default format unless another has it.
-func (out *output[T]) settle(standard format[T], file string) error {
+// resolveTargets sends the default format to standard output, unless another format goes there. A
+// file that is not empty replaces standard output. Two targets may not share a destination.
+func (out *output[T]) resolveTargets(standard format[T], file string) error {
 	if !slices.ContainsFunc(out.targets, func(t target[T]) bool { return t.file == "" || t.file == "-" }) {
 		out.targets = append(out.targets, target[T]{format: standard})
 	}
@@ -130,8 +131,8 @@ func (out *output[T]) open(cmd *cobra.Command, write func([]io.Writer) error) (e
 	return errors.Join(err, write(writers))
 }
 
-// spares refuses to write over any of the files that are read.
-func (out *output[T]) spares(inputs []string) error {
+// refuseOverwrite returns an error if an output file is also one of the inputs.
+func (out *output[T]) refuseOverwrite(inputs []string) error {
 	for _, file := range out.files() {
 		written, err := os.Stat(file)
 		if err != nil || !written.Mode().IsRegular() {

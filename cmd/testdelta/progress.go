@@ -10,14 +10,14 @@ import (
 	"golang.org/x/term"
 )
 
-// patience is how long work goes on before it is worth a progress bar.
-const patience = 500 * time.Millisecond
+// progressDelay is how long work goes on before a progress bar appears.
+const progressDelay = 500 * time.Millisecond
 
 // progress is a bar that shows only on a terminal, and only once work has taken
 // a while. A bar that cannot be drawn harms nothing, so its errors are dropped.
 type progress struct {
 	mu      sync.Mutex
-	w       io.Writer // nil if it is no terminal
+	w       io.Writer // nil if it is not a terminal
 	began   time.Time
 	options []progressbar.Option
 	bar     *progressbar.ProgressBar
@@ -35,7 +35,7 @@ func newProgress(w io.Writer, doing string, options ...progressbar.Option) *prog
 
 // show draws the bar, or clears it when the work is done. A total of -1 is unknown.
 func (p *progress) show(done, total int64) {
-	if p.w == nil || time.Since(p.began) < patience {
+	if p.w == nil || time.Since(p.began) < progressDelay {
 		return
 	}
 	if done == total {
@@ -50,7 +50,7 @@ func (p *progress) show(done, total int64) {
 	_ = p.bar.Set64(done)
 }
 
-// clear makes room for other output.
+// clear erases the bar, so that other output can be written.
 func (p *progress) clear() {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -31,15 +31,15 @@ func (out *verdictOutput) register(cmd *cobra.Command) {
 	)
 }
 
-// conclude writes an outcome, and returns errBlocked if it fails. Given an error,
-// it says so in each output file, so that none is left green from an earlier run.
+// conclude writes an outcome, and returns errBlocked if it fails. If cannotJudge is set, it
+// writes that error to each output file, so that none stays green from an earlier run.
 func (out *verdictOutput) conclude(cmd *cobra.Command, o *gate.Outcome, cannotJudge error) error {
 	if cannotJudge != nil {
 		o = &gate.Outcome{Violations: []gate.Violation{{Rule: "cannotJudge", Message: "cannot judge: " + cannotJudge.Error()}}}
 		out.targets = slices.DeleteFunc(out.targets, func(t target[*gate.Outcome]) bool { return t.file == "" })
 	}
 	for _, c := range o.Comparisons {
-		if err := out.spares(slices.Concat(c.Run.Sources, cmp.Or(c.Past.Baseline(), &testdelta.PastRun{}).Sources)); err != nil {
+		if err := out.refuseOverwrite(slices.Concat(c.Run.Sources, cmp.Or(c.Past.Baseline(), &testdelta.PastRun{}).Sources)); err != nil {
 			return err
 		}
 	}
