@@ -10,16 +10,16 @@ import (
 	"github.com/testdelta/testdelta/internal/xmlscan"
 )
 
-// owner is a built-in format that knows some of its files by their names alone.
-type owner interface {
+// nameMatcher is a built-in format that recognizes some of its files by name alone.
+type nameMatcher interface {
 	Owns(fileName string) bool
 	Disowns(fileName string, head []byte) bool
 }
 
-// choose returns the format of a file, or nil and no error to pass it over.
+// choose returns the format of a file. It returns nil and no error for a file to skip.
 func (w *worker) choose(name string, named bool, head []byte) (*reader, error) {
 	for i := range w.readers {
-		if o, ok := w.readers[i].Format.(owner); ok && o.Owns(name) && len(w.Formats) == 0 && bytes.HasPrefix(head, []byte("{")) {
+		if o, ok := w.readers[i].Format.(nameMatcher); ok && o.Owns(name) && len(w.Formats) == 0 && bytes.HasPrefix(head, []byte("{")) {
 			return &w.readers[i], nil
 		}
 	}
@@ -40,19 +40,19 @@ func (w *worker) choose(name string, named bool, head []byte) (*reader, error) {
 	if w.Only != "" {
 		xml, json = syntaxes(w.readers[0].Format)
 	}
-	unmarked := len(head) > 1 && (head[0] == 0) != (head[1] == 0) // as UTF-16 without a byte order mark starts
-	damagedXML := xml && isXML(name) && (root == "" || unmarked)
-	foreign := w.Only == "" && isXML(name) && suiteTag().Match(head) // tests, under a root that no reader knows
+	bareUTF16 := len(head) > 1 && (head[0] == 0) != (head[1] == 0) // UTF-16 without a byte order mark
+	damagedXML := xml && isXML(name) && (root == "" || bareUTF16)
+	unknownRoot := w.Only == "" && isXML(name) && suiteTag().Match(head) // tests, under a root element that no reader knows
 	var damagedJSON error
 	if json && root == "" && (isJSON(name) || named && bytes.HasPrefix(bytes.TrimSpace(head), []byte("{"))) {
-		damagedJSON = jsonFault(head)
+		damagedJSON = jsonError(head)
 	}
 	switch {
-	case claimant == nil && !named && !damagedXML && !foreign && (damagedJSON == nil || isLooseJSON(head)):
+	case claimant == nil && !named && !damagedXML && !unknownRoot && (damagedJSON == nil || isLooseJSON(head)):
 		return nil, nil
 	case len(head) < headSize && len(bytes.TrimSpace(head)) == 0:
 		return nil, errors.New("the report is empty")
-	case unmarked:
+	case bareUTF16:
 		return nil, errors.New("not a test report, or UTF-16 without a byte order mark: save it as UTF-8")
 	case claimant != nil:
 		return claimant, nil
@@ -66,13 +66,13 @@ func (w *worker) choose(name string, named bool, head []byte) (*reader, error) {
 	return nil, fmt.Errorf("not a test report (%s)", names(w.readers))
 }
 
-// claims reports whether a file that no format detected must be a report of f.
+// claims reports whether a file that no format detected is, by its name, a report of f.
 func claims(f Format, name string, head []byte) bool {
 	if c, ok := f.(Claimer); !ok || !c.Claims(name) {
 		return false
 	}
-	o, ok := f.(owner)
-	return !ok || jsonFault(head) != nil || !o.Disowns(name, head)
+	o, ok := f.(nameMatcher)
+	return !ok || jsonError(head) != nil || !o.Disowns(name, head)
 }
 
 var (
@@ -81,14 +81,14 @@ var (
 	reportKey  = lazy.Regexp(`"(?:tests|results|reportFormat|Action|uuid|historyId|testCaseId|fullName)"\s*:`)
 )
 
-// isLooseJSON reports whether head, which is not valid JSON, is some other file
-// than a damaged report, such as a tsconfig.json with comments.
+// isLooseJSON reports whether head, which is not valid JSON, looks like an unrelated file, such
+// as a tsconfig.json with comments, and not like a damaged report.
 func isLooseJSON(head []byte) bool {
 	return looseStart().Match(head) && bytes.IndexByte(head, 0) < 0 && !jsonscan.Cut(head) && !reportKey().Match(head)
 }
 
-// jsonFault returns what is wrong with the JSON that head starts, or nil.
-func jsonFault(head []byte) error {
+// jsonError returns the syntax error in head, the start of a JSON file, or nil.
+func jsonError(head []byte) error {
 	if len(head) < headSize && jsonscan.Cut(head) {
 		return fmt.Errorf("the JSON is cut short at byte %d", len(head))
 	}

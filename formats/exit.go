@@ -9,7 +9,8 @@ import (
 	"github.com/testdelta/testdelta/internal/failtext"
 )
 
-// addExitStatus gives a run its exit status, and a broken result if its red tests do not explain that.
+// addExitStatus records the runner's exit status. It adds a broken result if the run's red tests
+// do not explain that status.
 func addExitStatus(run *testdelta.Run, code int) {
 	if run.ExitCode = code; code == 0 {
 		return
@@ -21,7 +22,8 @@ func addExitStatus(run *testdelta.Run, code int) {
 	}
 }
 
-// Unexplained says why a number of red tests does not explain a runner's exit status. It is empty if it does.
+// Unexplained says why a count of red tests does not explain a runner's exit status, or returns
+// "" if it does.
 func Unexplained(code, red int) string {
 	switch {
 	case code != 0 && red == 0:
@@ -32,16 +34,17 @@ func Unexplained(code, red int) string {
 	return ""
 }
 
-// killed knows the statuses of timeout(1), of a shell's child that a signal ended, and of a crash on Windows.
+// killed reports whether an exit status is that of timeout(1), of a process that a signal ended,
+// or of a crash on Windows.
 func killed(code int) bool {
 	return code == 124 || code > 128 && code <= 128+64 || code < 0 || code > 0xffff
 }
 
-// maxRedReports bounds what a history keeps of a run in which thousands of files hold failures.
+// maxRedReports limits the digests kept for a run, in which thousands of files may hold failures.
 const maxRedReports = 32
 
-// noteRedReports fills in RedReports and Written.
-func noteRedReports(run *testdelta.Run, reports []report) {
+// setRedReports fills in the run's RedReports and Written.
+func setRedReports(run *testdelta.Run, reports []report) {
 	known, collected := true, uint64(0)
 	for _, r := range reports {
 		switch {

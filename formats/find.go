@@ -17,11 +17,11 @@ import (
 
 const stdinPath = "-"
 
-// file is something to read.
+// file is a path to read.
 type file struct {
 	path  string
-	real  string // without links
-	named bool   // by its own path, not found in a folder or by a glob
+	real  string // the path with links resolved
+	named bool   // given by its own path, not found in a folder or by a glob
 }
 
 func (f file) String() string {
@@ -79,7 +79,7 @@ func (f *finder) expand(ctx context.Context, path string) error {
 }
 
 func (f *finder) visit(ctx context.Context, at file) error {
-	if resolved, ok := f.plainFile(at.path); ok {
+	if resolved, ok := f.regularFile(at.path); ok {
 		f.add(at, resolved)
 		return nil
 	}
@@ -107,20 +107,20 @@ func (f *finder) visit(ctx context.Context, at file) error {
 	return nil
 }
 
-// plainFile returns the real path of a regular file that is no link. It resolves
-// a folder once, since a glob may match thousands of files in it.
-func (f *finder) plainFile(path string) (resolved string, ok bool) {
+// regularFile returns the real path of a regular file that is not a link. It resolves each folder
+// once, since a glob may match thousands of files in it.
+func (f *finder) regularFile(path string) (resolved string, ok bool) {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 		return "", false
 	}
 	folder, name := filepath.Split(path)
 	if f.parents[folder] == "" {
-		f.parents[folder], _ = realpath.Of(folder + ".") // on an error, the caller meets it too
+		f.parents[folder], _ = realpath.Of(folder + ".") // on an error, the caller tries again and reports it
 	}
 	return filepath.Join(f.parents[folder], name), f.parents[folder] != ""
 }
 
-// walk adds what a folder holds, at no system call for a plain file.
+// walk adds the files under a folder. A regular file costs no extra system call.
 func (f *finder) walk(ctx context.Context, folder, resolved string) error {
 	if err := ctx.Err(); err != nil || f.folders[resolved] {
 		return err
@@ -145,15 +145,15 @@ func (f *finder) add(at file, resolved string) {
 	f.matched = true
 	if i, ok := f.index[resolved]; ok {
 		f.files[i].named = f.files[i].named || at.named
-	} else if at.named || !byProduct(filepath.Base(at.path)) {
+	} else if at.named || !isSideFile(filepath.Base(at.path)) {
 		at.real, f.index[resolved] = resolved, len(f.files)
 		f.files = append(f.files, at)
 	}
 }
 
-// byProduct knows the files that may look like reports, whole or damaged, and
-// are none: Allure's attachments and the resource forks of macOS.
-func byProduct(name string) bool {
+// isSideFile reports whether a file is an Allure attachment or a macOS resource fork. These can
+// look like reports, whole or damaged, but never are.
+func isSideFile(name string) bool {
 	id, _, attached := strings.Cut(name, "-attachment")
 	numbered := strings.Trim(id, "0123456789abcdefABCDEF-") == "" && strings.ContainsAny(id, "0123456789")
 	return attached && numbered || strings.HasPrefix(name, "._")

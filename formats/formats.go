@@ -1,4 +1,4 @@
-// Package formats loads test reports from files, folders and globs, and tells
+// Package formats loads test reports from files, folders and globs, and detects
 // their formats by content. To add a format, implement [Format] and pass it in
 // a [Loader].
 package formats
@@ -45,14 +45,14 @@ type Collector interface {
 type Claimer interface {
 	Format
 	// Claims reports whether a file with this base name is a report even if it
-	// is empty or cut short, so that it is an error and is not passed over.
+	// is empty or cut short, so that it is an error and is not skipped.
 	Claims(fileName string) bool
 }
 
 // ErrNoReport is wrapped by the error for paths that lead to no report.
 var ErrNoReport = errors.New("no test report was found")
 
-// ErrNoTests is wrapped by the error for reports that are sound but list no test.
+// ErrNoTests is wrapped by the error for reports that are valid but list no test.
 var ErrNoTests = errors.New("no tests")
 
 // Builtin returns the formats that every [Loader] knows, in the order it tries them.
@@ -60,7 +60,7 @@ func Builtin() []Format {
 	return []Format{junit.Format{}, trx.Format{}, nunit.Format{}, xunit.Format{}, testng.Format{}, gotest.Format{}, allure.Format{}, hitspec.Format{}, ctrf.Format{}, tap.Format{}}
 }
 
-// syntaxes reports whether a format's reports may be XML, and whether JSON.
+// syntaxes reports whether a format's reports may be XML, and whether they may be JSON.
 func syntaxes(format Format) (xml, json bool) {
 	switch format.(type) {
 	case junit.Format, trx.Format, nunit.Format, xunit.Format, testng.Format:

@@ -8,7 +8,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 )
 
-// maxUnzipped bounds a gzipped report, since a small file can stand for a vast one.
+// maxUnzipped limits the size of a report after decompression, since a small file can expand
+// enormously.
 const maxUnzipped = 4 << 30
 
 // unzipper reads gzipped data up to the limit.

@@ -31,15 +31,15 @@ type Loader struct {
 	Only string
 	// ExitCode is the test runner's exit status. If it is not zero and no result is
 	// red, or if it is that of a kill or a time-out, the run gets a broken result
-	// that stands for it.
+	// that says so.
 	ExitCode int
 	// RepeatsAreRetries takes the results of one name as attempts at one test, of
 	// which the last decides. It is for runners that do not mark their reruns.
 	RepeatsAreRetries bool
-	// PassOver treats a file named by its own path as one found in a folder: if
-	// it is no report, it is passed over.
+	// PassOver treats a file named by its own path like one found in a folder: if
+	// it is not a report, it is skipped.
 	PassOver bool
-	// Progress, if set, is told from many goroutines how many bytes have been read.
+	// Progress, if set, is called from many goroutines with the number of bytes read.
 	// The total is -1 until the last call, in which it equals done.
 	Progress func(done, total int64)
 	// Stdin is what the path "-" reads. Nil means [os.Stdin].
@@ -53,7 +53,7 @@ func Load(ctx context.Context, paths ...string) (*testdelta.Run, error) {
 
 // Load reads the reports at paths as one run. A path is a file, a folder, a
 // glob in which ** crosses folders, or "-". In a folder or a glob, files that
-// are no report are passed over; a damaged report is always an error. The
+// are not reports are skipped; a damaged report is always an error. The
 // values of the environment's tokens and passwords are masked.
 //
 // If the reports list no test, Load returns the empty run together with an
@@ -74,7 +74,7 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 
 	var (
 		runs []*testdelta.Run
-		sum  uint64 // a sum, so that the order of files does not count
+		sum  uint64 // a sum, so that the order of files does not matter
 	)
 	for _, r := range reports {
 		runs, sum = append(runs, r.run), sum+r.digest
@@ -97,11 +97,11 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 		}
 	}
 	if l.RepeatsAreRetries {
-		run.Results = foldRepeats(run.Results)
+		run.Results = repeatsToRetries(run.Results)
 	} else {
 		noteRepeats(run)
 	}
-	noteRedReports(run, reports)
+	setRedReports(run, reports)
 	addExitStatus(run, l.ExitCode)
 	if len(run.Results) == 0 {
 		return run, fmt.Errorf("%s: %w", list(paths), ErrNoTests)
@@ -109,7 +109,7 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 	return run, nil
 }
 
-// reader is a format during one load.
+// reader is a format with its state for one load.
 type reader struct {
 	Format
 	add    func(io.Reader) error // with finish, set for a Collector

@@ -20,12 +20,13 @@ import (
 
 const headSize = 64 << 10
 
-// report is what one file came to. It is zero for a file that was passed over.
+// report is the result of reading one file. It is zero for a file that was skipped.
 type report struct {
 	found  bool
 	run    *testdelta.Run // nil if a Collector took the file
 	digest uint64
-	// written is when the file was, if it may hold a failure and is a file.
+	// written is the file's modification time. It is set only for a regular
+	// file that may hold a failure, and only if the runner's exit status is not 0.
 	written time.Time
 }
 
@@ -45,7 +46,7 @@ func (w *worker) load(ctx context.Context, at file) (report, error) {
 		return w.read(ctx, at, w.Stdin)
 	}
 	mode := os.O_RDONLY
-	if !at.named { // it is a regular file, for which this only spares os four system calls
+	if !at.named { // a regular file, so O_NONBLOCK changes nothing but saves four system calls in package os
 		mode |= syscall.O_NONBLOCK
 	}
 	f, err := os.OpenFile(at.path, mode, 0)
@@ -78,10 +79,10 @@ func (w *worker) read(ctx context.Context, at file, r io.Reader) (report, error)
 	if format.add != nil {
 		err = format.add(text)
 	} else {
-		run, err = format.Read(in.measure(text, len(head)))
+		run, err = format.Read(in.withLen(text, len(head)))
 	}
 	if err == nil {
-		_, err = io.Copy(io.Discard, text) // the digest, and gzip's checksum, cover what the format left
+		_, err = io.Copy(io.Discard, text) // read the rest, so that the digest and gzip's checksum cover the whole file
 	}
 	return report{found: true, run: run, digest: in.hash.Sum64()}, err
 }

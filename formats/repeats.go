@@ -8,9 +8,9 @@ import (
 	"github.com/testdelta/testdelta/internal/trace"
 )
 
-// foldRepeats makes each result the latest attempt of the one of its name before
-// it. A repeat that did not run undoes no failure.
-func foldRepeats(results []testdelta.Result) []testdelta.Result {
+// repeatsToRetries merges the results of one test: the last is its result, and the earlier ones
+// become its retries. A repeat that did not run, such as a skip, does not replace one that did.
+func repeatsToRetries(results []testdelta.Result) []testdelta.Result {
 	at := make(map[testdelta.ID]int, len(results))
 	folded := results[:0]
 	for _, r := range results {
@@ -28,7 +28,8 @@ func foldRepeats(results []testdelta.Result) []testdelta.Result {
 	return slices.Clip(folded)
 }
 
-// noteRepeats points out a name that fails and then passes, as an unmarked rerun does.
+// noteRepeats adds a note if a test fails and then passes, which suggests a rerun that the runner
+// did not mark.
 func noteRepeats(run *testdelta.Run) {
 	red := map[testdelta.ID]bool{}
 	for i := range run.Results {

@@ -34,21 +34,21 @@ func (s *source) Read(p []byte) (n int, err error) {
 	return n, s.err
 }
 
-// measured is a report's text and how much of its file is left, by which a
-// reader can make room for its results at once.
-type measured struct {
+// sizedReader is a report's text with the number of bytes left in its file, so that a format can
+// allocate its results at once.
+type sizedReader struct {
 	io.Reader
 	source *source
 	size   int64
 }
 
-func (m measured) Len() int { return int(min(max(m.size-m.source.read, 0), math.MaxInt)) }
+func (m sizedReader) Len() int { return int(min(max(m.size-m.source.read, 0), math.MaxInt)) }
 
-// measure gives the text of a file that is longer than its head a Len method.
-func (s *source) measure(text io.Reader, head int) io.Reader {
+// withLen adds a Len method to the text of a large regular file.
+func (s *source) withLen(text io.Reader, head int) io.Reader {
 	if file, ok := s.r.(*os.File); ok && head > headSize/2 {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return measured{text, s, info.Size()}
+			return sizedReader{text, s, info.Size()}
 		}
 	}
 	return text
