@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Error is a fault in a document.
+// Error is an error in a document, with its position.
 type Error struct {
 	Line   int   // from 1
 	Offset int64 // in bytes, from 0
@@ -22,7 +22,7 @@ func (e *Error) Error() string {
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Cause }
 
-// End returns the first error, an [*Error], or one for text after the document.
+// End returns the first error, as an [*Error]. Text after the document is an error too.
 func (s *Scanner) End() error {
 	if s.err != nil {
 		return s.err

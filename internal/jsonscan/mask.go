@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Masker replaces each of the secret values that a document held, preferring
-// the longest, so that no message repeats them. It reorders values.
+// Masker returns a replacer that hides each of the secret values, the longest first, so that no
+// message repeats them. It reorders values.
 func Masker(values []string) *strings.Replacer {
 	slices.SortFunc(values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	pairs := make([]string, 0, 2*len(values))

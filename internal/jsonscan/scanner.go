@@ -1,5 +1,5 @@
 // Package jsonscan walks a JSON document as a stream, for readers that want a
-// few of its values and must pass over the rest cheaply.
+// few of its values and must skip the rest cheaply.
 package jsonscan
 
 import (
@@ -25,7 +25,7 @@ const maxShared = 1 << 10
 
 // Scanner reads one document at a time; call [Scanner.Reset] first. The first
 // error stops it: loops end, values are zero, and [Scanner.End] reports it.
-// Null stands for the zero value of every type.
+// Null reads as the zero value of every type.
 type Scanner struct {
 	dec      jsontext.Decoder
 	src      source
@@ -80,7 +80,7 @@ func (s *Scanner) Array() func(yield func() bool) {
 // IsString reports whether the next value is a string.
 func (s *Scanner) IsString() bool { return s.peek() == '"' }
 
-// Bytes reads a string as valid UTF-8, good until the scanner is used again.
+// Bytes reads a string as valid UTF-8, valid until the scanner is used again.
 func (s *Scanner) Bytes() []byte {
 	v := s.value()
 	if len(v) == 0 || v[0] != '"' {

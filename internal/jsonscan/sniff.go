@@ -22,9 +22,8 @@ func (m Members) HasAny(keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { _, ok := m[key]; return ok })
 }
 
-// Sniff returns the members of the object that path leads to, as far as head,
-// the start of a document, shows them. An array under a key stands for its
-// first element.
+// Sniff returns the members of the object at path, as far as they appear in head, the start of a
+// document. Where a key holds an array, its first element is used.
 func Sniff(head []byte, path ...string) Members {
 	var s Scanner
 	s.Reset(bytes.NewReader(head))
@@ -65,8 +64,8 @@ func Cut(data []byte) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-// Fault returns the syntax error in the first JSON value of head, the start of
-// a document, or nil. That head ends too soon is no fault.
+// Fault returns the syntax error in the first JSON value of head, the start of a document, or
+// nil. It is not an error that head ends too soon.
 func Fault(head []byte) error {
 	if Cut(head) {
 		return nil

@@ -9,20 +9,20 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// maxSkipped is about how much of a skipped string the decoder is shown.
+// maxSkipped is about how much of a skipped string the decoder gets. The rest is discarded.
 const maxSkipped = 64 << 10
 
 var errLong = fmt.Errorf("a JSON value is longer than the limit of %d MiB", MaxValue>>20)
 
-// source counts the lines that a decoder reads, and stops it from holding too much.
+// source is the decoder's input. It counts lines, and limits how much the decoder buffers.
 type source struct {
 	r       io.Reader
 	dec     *jsontext.Decoder
-	bytes   int64 // that the decoder was given
-	dropped int64 // that it was not
+	bytes   int64 // bytes given to the decoder
+	dropped int64 // bytes discarded before the decoder saw them
 	lines   int
 
-	skipping bool  // nobody wants the current value
+	skipping bool  // the current value is being skipped
 	examined int64 // the offset of the last long token
 	dropping bool  // that token is a string that has not ended
 	escape   escape
@@ -56,7 +56,7 @@ func (c *source) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// examine starts dropping if the token that the decoder has begun is a string.
+// examine sets dropping if the decoder's unfinished token is a string.
 func (c *source) examine(token []byte) {
 	c.dropping, c.escape = bytes.HasPrefix(bytes.TrimLeft(token, " \t\r\n,:"), []byte(`"`)), 0
 	for _, b := range token {
@@ -73,7 +73,7 @@ func (c *source) dropTail() error {
 		if err != nil {
 			return err
 		}
-		if b < ' ' || b == '"' && c.escape != begun {
+		if b < ' ' || b == '"' && c.escape != afterBackslash {
 			return in.UnreadByte()
 		}
 		c.escape = c.escape.after(b)
@@ -81,19 +81,20 @@ func (c *source) dropTail() error {
 	}
 }
 
-// escape is how many digits of a \u escape are to come, or begun after a backslash.
+// escape is the state within a string: 0 outside an escape, afterBackslash, or the number of
+// digits of a \u escape that are left.
 type escape int
 
-const begun escape = -1
+const afterBackslash escape = -1
 
 func (e escape) after(b byte) escape {
 	switch {
-	case e == begun && b == 'u':
+	case e == afterBackslash && b == 'u':
 		return 4
 	case e > 0:
 		return e - 1
 	case e == 0 && b == '\\':
-		return begun
+		return afterBackslash
 	}
 	return 0
 }

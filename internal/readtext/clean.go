@@ -15,7 +15,7 @@ var ansi = lazy.Regexp(`(?:\x1b|#x1B)\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(?:\a
 // Clean returns s as valid UTF-8, without terminal escape sequences and
 // without control characters other than tabs and line feeds.
 func Clean(s string) string {
-	if plain(s) {
+	if isClean(s) {
 		return s
 	}
 	if strings.Contains(s, "\x1b") || strings.Contains(s, "#x1B") {
@@ -29,7 +29,7 @@ func Clean(s string) string {
 	}, s)
 }
 
-func plain(s string) bool {
+func isClean(s string) bool {
 	for i := range len(s) {
 		if c := s[i]; c-' ' > '~'-' ' && c != '\n' && c != '\t' || c == '#' {
 			return false
@@ -39,7 +39,7 @@ func plain(s string) bool {
 }
 
 // address matches Java's Config@6d06d69c and Python's "at 0x7f3a5c2e1d90".
-// The last group tells a mail address from the first kind.
+// The last group tells an email address from Java's form.
 var address = lazy.Regexp(`([\w;$]@)[0-9a-f]{5,8}\b(\.\w)?|(\bat 0x)[0-9a-fA-F]{6,16}\b`)
 
 // MaskAddresses replaces the object addresses in a test's name, which differ

@@ -12,8 +12,8 @@ import (
 // MaxName is the limit on a name, in bytes.
 const MaxName = 4 << 10
 
-// Name bounds a name. One that is too long ends in a hash of the whole, so that
-// two tests that differ only past the limit stay apart.
+// Name shortens a name to [MaxName]. A shortened name ends in a hash of the whole, so that two
+// tests that differ only past the limit stay distinct.
 func Name(name string) string {
 	if len(name) <= MaxName {
 		return name
@@ -25,14 +25,14 @@ func Name(name string) string {
 
 // Limits on the text of one report's failures together, in bytes.
 const (
-	MaxTraces = 16 << 20  // no verdict rests on a trace, and thousands would fill the memory
-	MaxLines  = 256 << 20 // of fingerprints
+	MaxTraces = 16 << 20  // traces: no verdict depends on one, and thousands would fill the memory
+	MaxLines  = 256 << 20 // the lines of fingerprints
 )
 
 // Budget counts the failure text of a report against [MaxTraces] and [MaxLines].
 type Budget struct{ traces, lines int }
 
-// Spend drops the text of r that is past a limit.
+// Spend counts the text of r, and drops what is past a limit.
 func (b *Budget) Spend(r *testdelta.Result) {
 	if b.traces += len(r.Trace); b.traces > MaxTraces {
 		r.Trace = ""
@@ -43,7 +43,8 @@ func (b *Budget) Spend(r *testdelta.Result) {
 	}
 }
 
-// SpendLines leaves a mark in place of the lines of f, which may be nil, once the limit is passed.
+// SpendLines counts the lines of f, which may be nil. Past the limit, it replaces them with
+// [failtext.Mark].
 func (b *Budget) SpendLines(f *testdelta.Fingerprint) {
 	if f == nil || f.Lines == "" {
 		return

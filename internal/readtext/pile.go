@@ -10,32 +10,34 @@ import (
 
 const (
 	batchSize = 2048
-	// After this many results, the bytes that they took tell how many will follow.
-	telling = 4 * batchSize
-	// maxGrowth bounds a guess, since the rest of a report may be all logs.
+	// After this many results, their size in the input is used to estimate the total.
+	estimateAfter = 4 * batchSize
+	// maxGrowth bounds that estimate, since the rest of a report may be all logs.
 	maxGrowth = 32
 )
 
-// Pile collects results. Touching fresh memory for them costs half as much as
-// parsing them, so it moves each once, and on another processor. The zero value is empty.
+// Pile collects results, faster than append. First use of fresh memory costs half as much as
+// parsing, so it copies results in batches, on another goroutine, into a slice sized by an
+// estimate. The zero value is empty.
 type Pile struct {
 	batch, spare []testdelta.Result
 	all          []testdelta.Result
-	moving       sync.WaitGroup // spare to all
+	moving       sync.WaitGroup // the copy of spare into all
 	budget       Budget
 
 	source interface{ Len() int }
 	size   int
 }
 
-// Expect lets the pile make room at once, if r can say how many bytes are left in it.
+// Expect lets the pile estimate the number of results, if r has a Len method that gives the bytes
+// left.
 func (p *Pile) Expect(r io.Reader) {
 	if p.source, _ = r.(interface{ Len() int }); p.source != nil {
 		p.size = p.source.Len()
 	}
 }
 
-// Add appends a result, within [MaxName] and a [Budget].
+// Add appends a result, applying [MaxName] and a [Budget].
 func (p *Pile) Add(r testdelta.Result) {
 	r.Suite, r.Name, r.File = Name(r.Suite), Name(r.Name), Name(r.File)
 	p.budget.Spend(&r)
@@ -44,30 +46,31 @@ func (p *Pile) Add(r testdelta.Result) {
 	}
 	p.moving.Wait()
 	p.batch, p.spare = slices.Grow(p.spare[:0], batchSize), p.batch
-	room := p.room(len(p.all) + batchSize)
+	room := p.capacity(len(p.all) + batchSize)
 	p.moving.Go(func() {
-		if room > cap(p.all) { // slices.Grow would touch all of it
+		if room > cap(p.all) { // not slices.Grow, which would zero all of the new memory
 			p.all = append(make([]testdelta.Result, 0, room), p.all...)
 		}
 		p.all = append(p.all, p.spare...)
 	})
 }
 
-// room returns how many results to have room for, now that there are n.
-func (p *Pile) room(n int) int {
+// capacity returns the capacity to allocate when there are n results.
+func (p *Pile) capacity(n int) int {
 	switch {
 	case n <= cap(p.all):
 		return n
-	case n < telling:
-		return telling - batchSize
+	case n < estimateAfter:
+		return estimateAfter - batchSize
 	case p.source == nil || p.source.Len() >= p.size:
 		return 4 * n
 	}
-	const ahead = 1.3 // the reader has read ahead, and room that is never used is never paid for
+	// Overestimate: the reader has read ahead, and memory that is never touched costs nothing.
+	const ahead = 1.3
 	return int(min(ahead*float64(p.size)/float64(p.size-p.source.Len()), maxGrowth) * float64(n))
 }
 
-// All returns the results, in order. The pile is then done with.
+// All returns the results, in order. Do not use the pile afterwards.
 func (p *Pile) All() []testdelta.Result {
 	if p.moving.Wait(); p.all == nil {
 		return p.batch

@@ -46,8 +46,8 @@ func (s *Scanner) String(raw []byte) string {
 	return readtext.Clean(string(s.scratch))
 }
 
-// Text consumes the element just opened and returns its clean text, clipped to
-// limit bytes. That of its descendants is included, but for those named in omit.
+// Text consumes the element just opened and returns its clean text, clipped to limit bytes. It
+// includes the text of descendants, except those named in omit.
 func (s *Scanner) Text(limit int, omit ...string) string {
 	text, clipped := s.scratch[:0], false
 	for depth := len(s.starts); len(s.starts) >= depth; {
@@ -79,7 +79,7 @@ func (s *Scanner) Text(limit int, omit ...string) string {
 	return failtext.Clip(readtext.Clean(lineFeeds(string(text))), limit)
 }
 
-// lineFeeds makes every line end a line feed, which gosax does not in CDATA.
+// lineFeeds turns every line end into a line feed, which gosax does not do in CDATA.
 func lineFeeds(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
@@ -94,8 +94,8 @@ func appendUnescaped(dst, raw []byte) []byte {
 	return dst[:start+len(text)]
 }
 
-// declare notes the encoding that an XML declaration names.
-func (s *Scanner) declare(instruction []byte) {
+// readDeclaration notes the encoding that an XML declaration names.
+func (s *Scanner) readDeclaration(instruction []byte) {
 	_, rest, _ := bytes.Cut(lower(instruction), []byte("encoding"))
 	if bytes.Contains(rest, []byte("utf-")) {
 		return // UTF-16 has been converted, or the declaration could not be read
@@ -105,8 +105,8 @@ func (s *Scanner) declare(instruction []byte) {
 	}
 }
 
-// toUTF8 applies the declared encoding to text that is not UTF-8 already, for a
-// declaration outlives the conversion of its file.
+// toUTF8 applies the declared encoding, but only to text that is not valid UTF-8: a file
+// converted to UTF-8 often keeps its old declaration.
 func (s *Scanner) toUTF8(text []byte) []byte {
 	if s.charset == nil || utf8.Valid(text) {
 		return text

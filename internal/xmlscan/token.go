@@ -13,27 +13,27 @@ import (
 )
 
 const (
-	window   = 256 << 10            // a longer token is shortened
-	keep     = window / 2           // of a long text that nobody asked for
-	keepRead = 2 * failtext.MaxRead // of one that is read, and of a tag, with their escapes
-	readSize = 32 << 10
-	maxTag   = 8 << 20 // after its values are shortened
+	window      = 256 << 10            // a longer token is shortened
+	keepSkipped = window / 2           // bytes kept of a long text that is skipped
+	keepRead    = 2 * failtext.MaxRead // bytes kept of a text or tag that is read, before unescaping
+	readSize    = 32 << 10
+	maxTag      = 8 << 20 // a tag's size after its values are shortened
 )
 
 var errLong = errors.New("token is longer than the window")
 
 // tokenizer runs gosax in constant memory. gosax holds each token whole, so it
-// is shown the input through a window that starts at the current token. When
+// is given the input through a window that starts at the current token. When
 // a token fills the window, the tokenizer shortens that one itself.
 type tokenizer struct {
 	in    *bufio.Reader
 	sax   *gosax.Reader
-	shown int // bytes at the front of in that sax has been given
+	given int // bytes at the front of in that sax has been given
 	used  int // those of them that it has returned as tokens
-	lines int // line feeds that have left in
+	lines int // line feeds in the bytes already discarded
 
 	reading bool // the caller wants the text that comes next
-	cut     bool // a long text has lost its end
+	cut     bool // a long text was shortened
 }
 
 func newTokenizer() tokenizer {
@@ -43,7 +43,7 @@ func newTokenizer() tokenizer {
 func (t *tokenizer) reset(r io.Reader) {
 	t.in.Reset(struct{ io.Reader }{r}) // wrapped, or a *bufio.Reader could be taken for t.in
 	t.sax.Reset(t)
-	t.shown, t.used, t.lines, t.reading = 0, 0, 0, false
+	t.given, t.used, t.lines, t.reading = 0, 0, 0, false
 }
 
 // next returns a token that is valid until the next call.
@@ -56,21 +56,21 @@ func (t *tokenizer) next() (kind uint8, token []byte, err error) {
 	if !errors.Is(err, errLong) {
 		return 0, nil, err
 	}
-	t.shown = 0
+	t.given = 0
 	t.sax.Reset(t)
 	return t.shorten()
 }
 
-// Read shows gosax more of the input.
+// Read gives gosax more of the input.
 func (t *tokenizer) Read(p []byte) (int, error) {
 	t.discard(t.used)
-	t.shown, t.used = t.shown-t.used, 0
-	if t.shown == window {
+	t.given, t.used = t.given-t.used, 0
+	if t.given == window {
 		return 0, errLong
 	}
-	ahead, err := t.in.Peek(min(t.shown+min(len(p), readSize), window))
-	n := copy(p, ahead[t.shown:])
-	t.shown += n
+	ahead, err := t.in.Peek(min(t.given+min(len(p), readSize), window))
+	n := copy(p, ahead[t.given:])
+	t.given += n
 	if n > 0 && errors.Is(err, io.EOF) {
 		err = nil
 	}
@@ -95,7 +95,7 @@ func (t *tokenizer) line() int {
 
 // shorten consumes the token that fills the window and returns its start.
 func (t *tokenizer) shorten() (kind uint8, token []byte, err error) {
-	room := keep
+	room := keepSkipped
 	if t.reading {
 		room = keepRead
 	}
@@ -107,7 +107,7 @@ func (t *tokenizer) shorten() (kind uint8, token []byte, err error) {
 		token, err = t.through(nil, cdataClose, room)
 		return gosax.EventCData, token, err
 	case bytes.HasPrefix(start, []byte("<!--")):
-		token, err = t.through(nil, "-->", keep)
+		token, err = t.through(nil, "-->", keepSkipped)
 		return gosax.EventComment, token, err
 	case bytes.ContainsAny(start[1:2], "!?/"):
 		return 0, nil, fmt.Errorf("markup is longer than the limit of %d KiB", window>>10)
@@ -129,7 +129,7 @@ func (t *tokenizer) shortenTag() (tag []byte, err error) {
 		case '>':
 			return tag, nil
 		case '"', '\'':
-			if tag, err = t.through(tag, string(c), max(keepRead-len(tag), keep)); err != nil {
+			if tag, err = t.through(tag, string(c), max(keepRead-len(tag), keepSkipped)); err != nil {
 				return nil, err
 			}
 		}
@@ -137,7 +137,8 @@ func (t *tokenizer) shortenTag() (tag []byte, err error) {
 	return nil, fmt.Errorf("a tag is longer than the limit of %d MiB", maxTag>>20)
 }
 
-// until consumes the input before end, and appends it to dst, or else its start and a mark.
+// until consumes the input before end and appends it to dst. If it is longer than room, it
+// appends only the start and [failtext.Mark].
 func (t *tokenizer) until(dst []byte, end string, room int) ([]byte, error) {
 	limit, cut := len(dst)+room, false
 	for {
@@ -162,7 +163,7 @@ func (t *tokenizer) until(dst []byte, end string, room int) ([]byte, error) {
 	}
 }
 
-// through is like until, and takes end too.
+// through is like until, and consumes end too.
 func (t *tokenizer) through(dst []byte, end string, room int) ([]byte, error) {
 	dst, err := t.until(dst, end, room)
 	if err != nil {

@@ -3,7 +3,7 @@
 // It is strict about structure, because a cut or spliced report must not pass
 // for a whole one, and lenient about characters, because runners write ones
 // that XML forbids. It expands no entity that a document defines. Of a very
-// long text or attribute value it keeps the first 4 MiB, and a mark.
+// long text or attribute value it keeps the first 4 MiB, and marks the cut.
 //
 // Element and attribute names are given in lower case, and element names
 // without their namespace prefix.
@@ -37,9 +37,9 @@ type Scanner struct {
 	charset encoding.Encoding // the declared one, if it is known
 	err     error
 
-	names  []byte // of the open elements, end to end
+	names  []byte // the names of the open elements, concatenated
 	starts []int  // where each begins in names
-	empty  bool   // the innermost one closed itself
+	empty  bool   // the innermost element is self-closing
 
 	name    []byte // of the element just opened
 	attrs   []byte // the rest of its tag
@@ -60,8 +60,8 @@ func Scan(r io.Reader, read func(*Scanner)) error {
 	return s.err
 }
 
-// Roots is [Scanner.Children] at the start of a document that must have a root
-// element, and none but those named. An error calls them what.
+// Roots is [Scanner.Children] for the start of a document. It fails if there is no root element,
+// or one whose name is not in names. what describes the expected root in that error.
 func (s *Scanner) Roots(what string, names ...string) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		found := false
@@ -102,8 +102,8 @@ func Root(head []byte) string {
 	}
 }
 
-// Children yields the name of each child of the element just opened, or at
-// first of each root. The loop's body may read the child's attributes, and
+// Children yields the name of each child of the element just opened, or of
+// each root at the start. The loop's body may read the child's attributes, and
 // then its text or children; whatever it leaves is skipped. The name is valid
 // until the scanner moves.
 func (s *Scanner) Children() iter.Seq[[]byte] {
@@ -155,7 +155,7 @@ func (s *Scanner) next() (kind uint8, token []byte) {
 	case kind == gosax.EventEnd:
 		err = s.close(token)
 	case kind == gosax.EventProcessingInstruction:
-		s.declare(token)
+		s.readDeclaration(token)
 	}
 	if err != nil {
 		s.Fail(err)
