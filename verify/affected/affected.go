@@ -43,8 +43,8 @@ func Select(ctx context.Context, top, dir string, changed []string) ([]Module, e
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	s := selector{tree: t, files: t.expand(changed), scanned: map[source]reach{}}
-	s.attribute(graphs)
+	s := selector{tree: t, files: t.expand(changed), scanned: map[source]reads{}}
+	s.assignFiles(graphs)
 	var modules []Module
 	for _, g := range graphs {
 		if m, touched := s.choose(g); touched {
@@ -58,18 +58,18 @@ func Select(ctx context.Context, top, dir string, changed []string) ([]Module, e
 type selector struct {
 	*tree
 	files   []string
-	code    map[string]string // by package folder: a changed file that its importers feel too
-	tests   map[string]string // by package folder: a changed file that only its tests feel
-	doubt   string            // why everything has to run
-	scanned map[source]reach
+	code    map[string]string // by package folder: a changed file that affects its importers too
+	tests   map[string]string // by package folder: a changed file that affects only its tests
+	whyAll  string            // why every test has to run, or ""
+	scanned map[source]reads
 }
 
 // choose makes the choice for a module, and reports whether the change touches it at all.
 func (s *selector) choose(g *graph) (m Module, touched bool) {
 	m.Dir = g.dir
-	doubt := g.doubt
-	if doubt == "" {
-		doubt = s.doubt
+	whyAll := g.whyAll
+	if whyAll == "" {
+		whyAll = s.whyAll
 	}
 	var reasons []string
 	for _, p := range g.own {
@@ -78,7 +78,7 @@ func (s *selector) choose(g *graph) (m Module, touched bool) {
 			continue
 		}
 		m.Total++
-		why := doubt
+		why := whyAll
 		if why == "" {
 			why = s.reason(g, p)
 		}
@@ -87,8 +87,8 @@ func (s *selector) choose(g *graph) (m Module, touched bool) {
 			reasons = append(reasons, p.ImportPath+": "+why)
 		}
 	}
-	if doubt != "" {
-		m.All, m.Why = true, []string{"every package: " + doubt}
+	if whyAll != "" {
+		m.All, m.Why = true, []string{"every package: " + whyAll}
 		return m, true
 	}
 	if more := len(reasons) - maxReasons; more > 0 {
@@ -124,8 +124,8 @@ func (s *selector) reason(g *graph, p *pkg) string {
 			r = scan(src)
 			s.scanned[src] = r
 		}
-		if file, sign := r.find(p.Dir, s.files); file != "" {
-			return fmt.Sprintf("might read %s (%s in %s)", s.name(file), sign.what, s.name(sign.file))
+		if file, hint := r.find(p.Dir, s.files); file != "" {
+			return fmt.Sprintf("might read %s (%s in %s)", s.name(file), hint.what, s.name(hint.file))
 		}
 	}
 	return ""

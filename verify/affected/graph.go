@@ -24,7 +24,7 @@ type pkg struct {
 	EmbedPatterns, TestEmbedPatterns, XTestEmbedPatterns []string
 
 	local    bool // in the work tree, and not vendored
-	imported bool // by product code
+	imported bool // by code other than tests
 }
 
 // forTests reports whether p looks like a package of helpers for tests.
@@ -34,12 +34,12 @@ func (p *pkg) forTests() bool {
 
 func (p *pkg) hasTests() bool { return len(p.TestGoFiles)+len(p.XTestGoFiles) > 0 }
 
-// graph is a module's packages and all they import, but for the standard library.
+// graph is a module's packages and all they import, except the standard library.
 type graph struct {
 	dir      string
 	own      []*pkg // sorted by import path
 	packages map[string]*pkg
-	doubt    string // why the graph cannot be trusted
+	whyAll   string // why the graph cannot be trusted
 }
 
 // list asks the go command for the graph of the module in dir.
@@ -50,7 +50,7 @@ func list(ctx context.Context, top, dir string) *graph {
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		g.doubt = "go list failed: " + firstLine(stderr.String()+err.Error())
+		g.whyAll = "go list failed: " + firstLine(stderr.String()+err.Error())
 		return g
 	}
 	var broken []*pkg
@@ -58,10 +58,10 @@ func list(ctx context.Context, top, dir string) *graph {
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
 		p := new(pkg)
 		if err := decoder.Decode(p); err != nil {
-			g.doubt = "go list failed: " + err.Error()
+			g.whyAll = "go list failed: " + err.Error()
 			return g
 		}
-		// A pattern that embeds nothing is the one error that hides no import.
+		// Any error may hide imports, except a go:embed pattern that matches nothing.
 		if p.Error != nil && !strings.HasPrefix(p.Error.Err, "pattern ") {
 			broken = append(broken, p)
 		}
@@ -95,7 +95,7 @@ func list(ctx context.Context, top, dir string) *graph {
 				continue
 			}
 		}
-		g.doubt = p.ImportPath + " has an error: " + firstLine(p.Error.Err)
+		g.whyAll = p.ImportPath + " has an error: " + firstLine(p.Error.Err)
 		break
 	}
 	return g

@@ -10,7 +10,8 @@ import (
 	"unicode"
 )
 
-// text takes a literal as the paths it might hold. isPath says that it is known to be one.
+// text records the paths that a string literal might hold. isPath says that it is known to be
+// one.
 func (v *visitor) text(text string, isPath bool) {
 	if len(text) < 20 {
 		v.seen[strconv.Quote(text)] = true
@@ -20,7 +21,7 @@ func (v *visitor) text(text string, isPath bool) {
 	}
 	words := []string{text}
 	if v.strict && !isPath && strings.Contains(text, "..") {
-		// A command line, a URL or a configuration file.
+		// The path may be one word of a command line, a URL or a configuration file.
 		words = append(words, strings.FieldsFunc(text, func(r rune) bool {
 			return unicode.IsSpace(r) || strings.ContainsRune(`"'=:,;()`, r)
 		})...)
@@ -32,7 +33,7 @@ func (v *visitor) text(text string, isPath bool) {
 	}
 }
 
-// path records what a possible path reaches.
+// path records which files a possible path could name.
 func (v *visitor) path(word string, isPath bool) {
 	fixed, open := word, ""
 	if i := strings.IndexAny(word, "*?[{%$"); i >= 0 {
@@ -40,12 +41,12 @@ func (v *visitor) path(word string, isPath bool) {
 		fixed, open = word[:i], word[i:]
 	}
 	fixed = path.Clean(strings.TrimSuffix(fixed, "..."))
-	if climbs(word) {
-		v.seen[climb] = true
-		// With no name in it, or no known start, it may be a piece of any path.
-		if climbs(open) || strings.HasPrefix(word, "/") || strings.Trim(fixed, "./") == "" {
+	if hasDotDot(word) {
+		v.seen[dotDot] = true
+		// A path of only "..", or with an unknown start, could lead to any file.
+		if hasDotDot(open) || strings.HasPrefix(word, "/") || strings.Trim(fixed, "./") == "" {
 			if v.strict || isPath {
-				v.anywhere(climb)
+				v.readsAnything(dotDot)
 			}
 			return
 		}
@@ -53,7 +54,7 @@ func (v *visitor) path(word string, isPath bool) {
 		return
 	}
 	if len(fixed) < 256 {
-		v.paths[filepath.FromSlash(fixed)] = sign{strconv.Quote(fixed), v.file}
+		v.paths[filepath.FromSlash(fixed)] = hint{strconv.Quote(fixed), v.file}
 	}
 }
 
@@ -65,7 +66,7 @@ func (v *visitor) looksLikePath(word, fixed string) bool {
 	return v.strict || strings.Contains(fixed, "/")
 }
 
-// literal returns the value of a string literal, or of a sum of them.
+// literal returns the value of a string literal, or of a concatenation of them.
 func literal(e ast.Expr) (string, bool) {
 	switch e := e.(type) {
 	case *ast.BasicLit:
@@ -82,4 +83,4 @@ func literal(e ast.Expr) (string, bool) {
 	return "", false
 }
 
-func climbs(path string) bool { return strings.Contains("/"+path+"/", "/../") }
+func hasDotDot(path string) bool { return strings.Contains("/"+path+"/", "/../") }

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// attribute gives each changed file to the packages it belongs to.
-func (s *selector) attribute(graphs []*graph) {
+// assignFiles finds the packages that each changed file belongs to.
+func (s *selector) assignFiles(graphs []*graph) {
 	s.code, s.tests = map[string]string{}, map[string]string{}
 	var local []*pkg
 	for _, g := range graphs {
@@ -23,7 +23,7 @@ func (s *selector) attribute(graphs []*graph) {
 		parts := strings.Split(s.name(file), "/")
 		owned := false
 		for _, p := range local {
-			owned = s.claim(p, file) || owned
+			owned = s.assignFile(p, file) || owned
 		}
 		info, err := os.Stat(file)
 		switch {
@@ -31,19 +31,20 @@ func (s *selector) attribute(graphs []*graph) {
 		case slices.Contains([]string{"go.mod", "go.sum", "go.work", "go.work.sum"}, filepath.Base(file)),
 			slices.Contains(parts, "vendor"),
 			err == nil && info.IsDir(): // a submodule, or a link to a folder
-			s.doubt = s.name(file) + " changed"
+			s.whyAll = s.name(file) + " changed"
 			return
-		case !owned && !s.unlinked(file):
-			s.doubt = s.name(file) + " belongs to no package"
+		case !owned && !s.inUnlistedPackage(file):
+			s.whyAll = s.name(file) + " belongs to no package"
 			return
 		}
 	}
 }
 
-// claim records what a changed file does to p, and reports whether the file is one of p's own.
-func (s *selector) claim(p *pkg, file string) bool {
+// assignFile records whether a changed file affects the code or the tests of p, and reports
+// whether the file belongs to p.
+func (s *selector) assignFile(p *pkg, file string) bool {
 	if !isGo(file) && len(p.CgoFiles)+len(p.SFiles) > 0 {
-		s.code[p.Dir] = file // #include reaches any folder
+		s.code[p.Dir] = file // #include can name a file in any folder
 	}
 	if !within(p.Dir, file) {
 		return false
@@ -61,9 +62,9 @@ func (s *selector) claim(p *pkg, file string) bool {
 	return true
 }
 
-// unlinked reports whether a file that no listed package owns is the source of a package all the
-// same: one that was deleted, or one in a module that is not being chosen from.
-func (s *selector) unlinked(file string) bool {
+// inUnlistedPackage reports whether a file that no listed package owns is Go source of a package
+// that was deleted, or of a module that is not being tested.
+func (s *selector) inUnlistedPackage(file string) bool {
 	if !isGo(file) || hidden(s.top, file) {
 		return false
 	}

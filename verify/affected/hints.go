@@ -8,22 +8,22 @@ import (
 	"strconv"
 )
 
-// climb marks, among the things seen, a relative path that leaves its folder.
-const climb = "a path with .."
+// dotDot is the key in visitor.seen for a relative path that leaves its folder.
+const dotDot = "a path with .."
 
-// visitor looks through files for signs. Test code is held to strict rules, under which anything
-// unexplained reaches everywhere; product code has many innocent uses for the same words.
+// visitor looks through files for hints. Test code gets strict rules: what cannot be explained
+// may read any file. Other code has many harmless uses for the same calls and strings.
 type visitor struct {
-	*reach
+	*reads
 	strict  bool
 	file    string
 	imports map[string]string // the last element of each import path, by its name in the file
-	seen    map[string]bool   // functions as "os.Getwd", quoted literals, and climb
+	seen    map[string]bool   // functions as "os.Getwd", quoted literals, and dotDot
 }
 
-func (v *visitor) anywhere(what string) {
+func (v *visitor) readsAnything(what string) {
 	if v.anything.what == "" {
-		v.anything = sign{what, v.file}
+		v.anything = hint{what, v.file}
 	}
 }
 
@@ -31,29 +31,30 @@ func (v *visitor) saw(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return v.seen[name] })
 }
 
-// conclude weighs the signs that mean something only together.
-func (v *visitor) conclude() {
+// combineHints applies the hints that mean something only together, such as os.Getwd with
+// filepath.Dir.
+func (v *visitor) combineHints() {
 	parent := v.saw("filepath.Dir", "path.Dir", "filepath.Split", "path.Split")
 	caller := v.saw("runtime.Caller", "runtime.Callers")
 	runs := v.saw("exec.Command", "exec.CommandContext", "exec.Cmd", "os.StartProcess")
 	here := v.saw("os.Getwd", "filepath.Abs")
 	switch {
-	case caller && (v.strict || parent || v.saw(climb)):
-		v.anywhere("runtime.Caller")
+	case caller && (v.strict || parent || v.saw(dotDot)):
+		v.readsAnything("runtime.Caller")
 	case runs && (v.strict || v.saw(`"go"`)):
-		v.anywhere("a command")
+		v.readsAnything("a command")
 	case v.saw(`"go.mod"`, `"go.work"`, `"GOMOD"`):
-		v.anywhere("a search for the module's root")
+		v.readsAnything("a search for the module's root")
 	case v.saw("build.Import", "build.ImportDir", "build.Default", "importer.ForCompiler", "importer.Default", "testscript.Run"):
-		v.anywhere("a package loader")
+		v.readsAnything("a package loader")
 	case v.strict && v.saw(`"PWD"`, `"GITHUB_WORKSPACE"`, `"CI_PROJECT_DIR"`):
-		v.anywhere("a folder from the environment")
-	case v.strict && (here && parent || v.saw("Chdir") && v.saw(climb)):
-		v.anywhere("a walk up from the working folder")
+		v.readsAnything("a folder from the environment")
+	case v.strict && (here && parent || v.saw("Chdir") && v.saw(dotDot)):
+		v.readsAnything("a walk up from the working folder")
 	case v.saw("os.Getwd") && v.strict:
-		v.paths["."] = sign{"os.Getwd", v.file}
+		v.paths["."] = hint{"os.Getwd", v.file}
 	case here && parent:
-		v.data = sign{"a walk up from the working folder", v.file}
+		v.data = hint{"a walk up from the working folder", v.file}
 	}
 }
 
@@ -64,7 +65,7 @@ func (v *visitor) visit(node ast.Node) bool {
 		if n.Name != nil {
 			v.imports[n.Name.Name] = path.Base(imported)
 			if n.Name.Name == "." && slices.Contains([]string{"os", "os/exec", "runtime", "path/filepath"}, imported) {
-				v.anywhere("a dot import of " + imported)
+				v.readsAnything("a dot import of " + imported)
 			}
 		}
 		return false
@@ -75,7 +76,7 @@ func (v *visitor) visit(node ast.Node) bool {
 		}
 	case *ast.BinaryExpr:
 		if n.Op == token.EQL || n.Op == token.NEQ {
-			v.besideLiterals(n.X, n.Y)
+			v.visitComparison(n.X, n.Y)
 			return false
 		}
 		if text, ok := literal(n); ok {
@@ -92,13 +93,13 @@ func (v *visitor) visit(node ast.Node) bool {
 	return true
 }
 
-// call handles the calls that say what their literals are for, and reports whether it left the
-// arguments to be visited.
+// call handles the calls that show whether their literals are paths. It reports whether the
+// arguments still need a visit.
 func (v *visitor) call(call *ast.CallExpr) bool {
 	name := v.function(call.Fun)
 	switch name {
 	case "strings.Contains", "strings.HasPrefix", "strings.HasSuffix", "strings.Index", "strings.Count":
-		v.besideLiterals(call.Args...)
+		v.visitComparison(call.Args...)
 		return false
 	case "filepath.Join", "path.Join":
 		v.seen[name] = true
@@ -115,8 +116,8 @@ func (v *visitor) call(call *ast.CallExpr) bool {
 			v.text(path.Join(parts...), true)
 		}
 		for _, arg := range rest {
-			if text, ok := literal(arg); ok && climbs(text) {
-				v.anywhere(climb)
+			if text, ok := literal(arg); ok && hasDotDot(text) {
+				v.readsAnything(dotDot)
 			}
 			ast.Inspect(arg, v.visit)
 		}
@@ -132,8 +133,9 @@ func (v *visitor) call(call *ast.CallExpr) bool {
 	return true
 }
 
-// besideLiterals visits all but the literals, which are only compared.
-func (v *visitor) besideLiterals(exprs ...ast.Expr) {
+// visitComparison visits the operands of a comparison. A literal that is only compared is not
+// taken for a path.
+func (v *visitor) visitComparison(exprs ...ast.Expr) {
 	for _, e := range exprs {
 		if text, ok := literal(e); !ok {
 			ast.Inspect(e, v.visit)

@@ -13,21 +13,21 @@ import (
 type source struct {
 	pkg    *pkg
 	tests  bool
-	helper bool // there for the sake of tests, so held to their stricter rules
+	helper bool // a package of test helpers, which gets the stricter rules of tests
 }
 
-// sign is something in a source file that suggests it reads other files.
-type sign struct{ what, file string }
+// hint is something in a source file that suggests it reads other files.
+type hint struct{ what, file string }
 
-// reach is what some source might read.
-type reach struct {
-	anything sign            // any file at all
-	data     sign            // any file but Go source
-	paths    map[string]sign // what starts with these paths, taken from the folder the test runs in
+// reads is the files that some source code might read.
+type reads struct {
+	anything hint            // any file at all
+	data     hint            // any file but Go source
+	paths    map[string]hint // files under these paths, relative to the test's folder
 }
 
-// find returns one of the files that a test run in dir might read, and the sign of it.
-func (r reach) find(dir string, files []string) (string, sign) {
+// find returns one of the files that a test run in dir might read, and the hint that says so.
+func (r reads) find(dir string, files []string) (string, hint) {
 	if r.anything.what != "" {
 		return files[0], r.anything
 	}
@@ -44,7 +44,7 @@ func (r reach) find(dir string, files []string) (string, sign) {
 			if found && path >= best {
 				continue
 			}
-			// Only a path that climbs has to be made absolute.
+			// Only a path that starts with ".." has to be made absolute.
 			if strings.HasPrefix(path, "..") && strings.HasPrefix(file, filepath.Join(dir, path)) ||
 				!strings.HasPrefix(rel, "..") && (path == "." || within(path, rel)) {
 				best, found = path, true
@@ -54,31 +54,31 @@ func (r reach) find(dir string, files []string) (string, sign) {
 			return file, r.paths[best]
 		}
 	}
-	return "", sign{}
+	return "", hint{}
 }
 
-// scan reads the source for signs of what it might read.
-func scan(src source) reach {
-	r := reach{paths: map[string]sign{}}
+// scan parses the source and looks for hints of what it might read.
+func scan(src source) reads {
+	r := reads{paths: map[string]hint{}}
 	names := slices.Concat(src.pkg.GoFiles, src.pkg.CgoFiles)
 	if src.tests {
 		names = slices.Concat(src.pkg.TestGoFiles, src.pkg.XTestGoFiles)
 	}
-	v := visitor{reach: &r, strict: src.tests || src.helper, seen: map[string]bool{}}
+	v := visitor{reads: &r, strict: src.tests || src.helper, seen: map[string]bool{}}
 	for _, name := range names {
 		v.file = filepath.Join(src.pkg.Dir, name)
 		file, err := parser.ParseFile(token.NewFileSet(), v.file, nil, parser.SkipObjectResolution)
 		if err != nil {
-			v.anywhere("a syntax error")
+			v.readsAnything("a syntax error")
 			break
 		}
-		// In test code, signs add up across files; in product code only within one.
+		// In test code, hints combine across files; in other code only within one.
 		if !v.strict {
 			clear(v.seen)
 		}
 		v.imports = map[string]string{}
 		ast.Inspect(file, v.visit)
-		if v.conclude(); r.anything.what != "" {
+		if v.combineHints(); r.anything.what != "" {
 			break
 		}
 	}
