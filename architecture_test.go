@@ -1,7 +1,9 @@
 package testdelta_test
 
 import (
+	"io/fs"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -72,6 +74,14 @@ func matches(patterns, pkg string) bool {
 // the module's own packages by their folders.
 func goList(t *testing.T, field string) map[string][]string {
 	t.Helper()
+	// go test caches a result until a folder that the test opened changes. It
+	// cannot see what go list reads, so open the folders here too.
+	_ = filepath.WalkDir(".", func(path string, entry fs.DirEntry, _ error) error {
+		if path == ".git" && entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	})
 	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .`+field+` " "}}`, "./...").Output()
 	if err != nil {
 		t.Fatalf("go list: %v", err)
