@@ -31,6 +31,7 @@ type PastBuilder struct {
 	red, retried int                // results of the run being judged
 	metrics      map[string]float64 // the run's metrics that no earlier run has had yet
 	suites       suiteWatch
+	expected     int   // see Expect
 	timed        int   // tests that keep their durations
 	last         int32 // the test that Match found last
 	newer        *Run  // the run that Add took last
@@ -129,6 +130,9 @@ func (b *PastBuilder) addTest(r *Result) {
 	}
 }
 
+// Expect says about how many earlier runs there are. It only saves allocations.
+func (b *PastBuilder) Expect(runs int) { b.expected = runs }
+
 // Match appends the numbers of the tests that an earlier result with this id counts for.
 // Numbers below zero stand for the result's suite.
 func (b *PastBuilder) Match(tests []int32, id *ID) []int32 {
@@ -205,6 +209,9 @@ func (b *PastBuilder) AddResult(test int32, r *Result) {
 			h.Durations[len(h.Durations)-1] = max(h.Durations[len(h.Durations)-1], r.Duration)
 		}
 		if n := len(h.Samples); t.samplesWanted > 0 {
+			if t.failing && n == 1 {
+				h.Samples = slices.Grow(h.Samples, min(b.expected, int(t.samplesWanted)))
+			}
 			if h.Samples = AddSample(h.Samples, b.run, r); len(h.Samples) > n {
 				b.touched = append(b.touched, test)
 			}

@@ -7,8 +7,10 @@ type Run struct {
 	Info
 	Results []Result
 
-	// Config is the text of the gate's configuration file.
+	// Config is the text of the gate's configuration file, after a comment that names it.
 	Config string
+	// Written is when the latest of the RedReports was written, if that is known.
+	Written time.Time
 
 	// The other fields are facts about this machine, and are not stored.
 	Ancestry Ancestry
@@ -18,8 +20,6 @@ type Run struct {
 	Edits []string
 	// Sources are the real paths of the files that the results were read from.
 	Sources []string
-	// Written is when the latest of the RedReports was written, if that is known.
-	Written time.Time
 	// Notes are remarks for whoever reads the verdict, such as a flag that
 	// would read this report better.
 	Notes []string
@@ -94,6 +94,9 @@ type Info struct {
 	Partial bool
 	// Imported marks a run taken over from another tool's history.
 	Imported bool
+	// KeptAlone marks a run that a prune kept while it removed the runs that followed.
+	// It is a baseline for its own commit only.
+	KeptAlone bool
 	// Recorded is when the run entered a history.
 	Recorded time.Time
 

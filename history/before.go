@@ -3,7 +3,6 @@ package history
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/testdelta/testdelta/history/internal/archive"
 	"github.com/testdelta/testdelta/history/internal/baseline"
 	"github.com/testdelta/testdelta/internal/timed"
-	"github.com/testdelta/testdelta/internal/words"
 )
 
 // Before returns the past that a run is judged against, in the run's environment.
@@ -52,6 +50,9 @@ func (h *History) Before(ctx context.Context, run *testdelta.Run, needs ...testd
 	return past, err
 }
 
+// manyRed is the number of red tests from which most earlier runs have a failure to read.
+const manyRed = 10
+
 // build reads the chosen runs into a past.
 func (h *History) build(
 	ctx context.Context, run *testdelta.Run, id string, choice *baseline.Choice, needs testdelta.Needs,
@@ -59,14 +60,18 @@ func (h *History) build(
 	if len(choice.Runs) == 0 {
 		return testdelta.Past{}, nil
 	}
-	sure, red := choice.Runs, run.Counts().Red() > 0
-	if !red {
-		sure = sure[:min(len(sure), timed.Runs)]
+	red := run.Counts().Red()
+	failing := red > 0 || slices.ContainsFunc(run.Results, func(r testdelta.Result) bool { return len(r.Retries) > 0 })
+	needed := choice.Runs // a test that failed needs every run
+	if !failing {
+		needed = needed[:min(len(needed), timed.Runs)]
 	}
-	defer h.archive.Preload(ctx, sure, len(run.Results))()
+	defer h.archive.Preload(ctx, needed, len(run.Results), red >= manyRed)()
 	b := testdelta.NewPastBuilder(run, h.Names, needs)
+	b.Expect(len(choice.Runs))
 	reader := h.archive.NewReader(b.Match, b.Wants)
-	if err := h.addBaseRuns(ctx, b, reader, choice.Runs); err != nil || !red {
+	reader.Hasty = !failing && needs == testdelta.Needs{}
+	if err := h.addBaseRuns(ctx, b, reader, choice.Runs); err != nil || red == 0 {
 		return b.Past(), err
 	}
 	// add adds some parts of a run, attempt by attempt, newest first.
@@ -83,7 +88,7 @@ func (h *History) build(
 	}
 	for stored, err := range h.archive.Scan(ctx, choice.Others, nil) {
 		if err == nil && choice.Unrelated(&stored.Info) {
-			err = add(stored, slices.Concat(stored.Current, stored.Replaced), testdelta.OtherBranch)
+			err = add(stored, stored.Parts(), testdelta.OtherBranch)
 		}
 		if err != nil {
 			return testdelta.Past{}, err
@@ -94,7 +99,6 @@ func (h *History) build(
 
 // addBaseRuns reads the candidates, as far as the builder wants them.
 func (h *History) addBaseRuns(ctx context.Context, b *testdelta.PastBuilder, reader *archive.Reader, runs archive.Index) error {
-	var newer *archive.Run
 	conflicting := 0 // such runs do not count
 	wanted := func(i int) bool {
 		return b.WantsRun(i+1-conflicting, runs[i].Kind() != archive.Partial) || b.WantsTests() && reader.MayHold(runs[i])
@@ -117,10 +121,10 @@ func (h *History) addBaseRuns(ctx context.Context, b *testdelta.PastBuilder, rea
 			run.Duration, err = h.archive.Duration(stored)
 		}
 		if reading.Failures && err == nil {
-			run.Failures, err = h.archive.Failures(ctx, stored, newer)
+			run.Failures, err = reader.Failures(ctx, stored)
 		}
 		// Earlier attempts give no verdict, but what they did is evidence like any other.
-		if newer = stored; err == nil {
+		if err == nil {
 			err = addAttempts(ctx, b, reader, stored, stored.Replaced, testdelta.Replaced, run.Back)
 		}
 		if err != nil {
@@ -150,74 +154,12 @@ func addAttempts(
 
 // earlierParts returns the parts of a stored run that came before the run being judged, which has the given id.
 func earlierParts(stored *archive.Run, run *testdelta.Run, id string) []*archive.Part {
-	parts := slices.Concat(stored.Current, stored.Replaced)
+	parts := stored.Parts()
 	switch {
 	case stored.ID != id:
 		return parts
-	case !run.Recorded.IsZero(): // it is the stored run's current parts
+	case !run.Recorded.IsZero(): // the run was loaded from the history, so it is the current parts
 		return stored.Replaced
 	}
 	return slices.DeleteFunc(parts, func(p *archive.Part) bool { return p.Attempt >= run.Attempt })
-}
-
-// origin says where a run's past came from. The baseline may be nil.
-func (h *History) origin(
-	ctx context.Context, all archive.Index, run *testdelta.Run, choice *baseline.Choice, base *testdelta.PastRun,
-) (o testdelta.Origin, err error) {
-	switch {
-	case choice.Pruned:
-		o.Why = "the runs from just before this change were pruned: rebase it, or use verify"
-	case base == nil:
-		o.Why, err = h.whyNone(ctx, all, run)
-	default:
-		o.Why, o.Untested = choice.Why(&base.Info), choice.Untested(&base.Info)
-		o.LeftBy, err = h.leftBy(ctx, all, run)
-	}
-	return o, err
-}
-
-// leftBy finds a run of other code that was recorded from a run's red reports after they were written.
-func (h *History) leftBy(ctx context.Context, all archive.Index, run *testdelta.Run) (*testdelta.Info, error) {
-	if run.ExitCode == 0 || run.Written.IsZero() {
-		return nil, nil
-	}
-	since := all.Where(func(e archive.Entry) bool { return !e.Parts[len(e.Parts)-1].Time().Before(run.Written) })
-	for stored, err := range h.archive.Scan(ctx, since, nil) {
-		if err != nil {
-			return nil, err
-		}
-		for _, p := range slices.Concat(stored.Current, stored.Replaced) {
-			fresh := func(report uint64) bool { return !slices.Contains(p.RedReports, report) }
-			sameReports := p.Digest == run.Digest || !slices.ContainsFunc(run.RedReports, fresh)
-			if sameReports && !p.Recorded.Before(run.Written) && (p.Commit != run.Commit || p.Dirty != run.Dirty) {
-				return &p.Info, nil
-			}
-		}
-	}
-	return nil, nil
-}
-
-// whyNone says what is missing, and how to supply it.
-func (h *History) whyNone(ctx context.Context, all archive.Index, run *testdelta.Run) (string, error) {
-	var others []string
-	seen := map[string]bool{archive.ShortTag(run.Env): true}
-	for _, e := range slices.Backward(all) {
-		if !seen[e.Env()] {
-			seen[e.Env()] = true
-			p, err := h.archive.Part(ctx, e.Name)
-			if err != nil {
-				return "", err
-			}
-			others = append(others, fmt.Sprintf("%q", p.Env))
-		}
-	}
-	why := "there is no baseline run: record a run of the base branch, or use verify"
-	if run.Fork != "" {
-		why = fmt.Sprintf("there is no baseline run: record one of commit %s, or use verify", words.Commit(run.Fork))
-	}
-	if x := all.InEnv(run.Env); len(others) > 0 && len(x) == len(x.OfRun(run.ID)) {
-		slices.Sort(others)
-		why += fmt.Sprintf("; the environment %q has no runs, but these do: %s (see --env)", run.Env, words.Some(others, 10))
-	}
-	return why, nil
 }

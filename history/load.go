@@ -42,12 +42,18 @@ func (h *History) Parts(ctx context.Context, visit func(*testdelta.Run) error) e
 	if err != nil {
 		return err
 	}
+	keptAlone, err := h.archive.KeptAlone(ctx)
+	if err != nil {
+		return err
+	}
 	slices.SortFunc(each, func(a, b archive.Entry) int { return cmp.Compare(a.Name, b.Name) })
 	for stored, err := range h.archive.Scan(ctx, each, nil) {
 		if err != nil {
 			return err
 		}
-		run, err := h.archive.Decode(ctx, stored, stored.Current[0].Info, stored.Current)
+		info := stored.Current[0].Info
+		info.KeptAlone = info.KeptAlone || keptAlone(stored.Entry)
+		run, err := h.archive.Decode(ctx, stored, info, stored.Current)
 		if err == nil {
 			err = visit(run)
 		}

@@ -26,21 +26,21 @@ func (h *History) Prune(ctx context.Context, keep Keep) (removed int, err error)
 	if keep.Runs < 0 || keep.Age < 0 || keep == (Keep{}) {
 		return 0, errors.New("say which runs to keep: a positive number of runs, an age, or both")
 	}
-	var doomed, keptAlone archive.Index
+	var removing, keptAlone archive.Index
 	err = h.archive.WithIndex(ctx, func(all archive.Index) error {
-		doomed, keptAlone = nil, nil
+		removing, keptAlone = nil, nil
 		for _, x := range byEnv(all.Reversed()) {
 			gone, alone, err := h.pruneEnv(ctx, x, keep)
-			if doomed, keptAlone = append(doomed, gone...), append(keptAlone, alone...); err != nil {
+			if removing, keptAlone = append(removing, gone...), append(keptAlone, alone...); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	if err != nil || len(doomed) == 0 {
+	if err != nil || len(removing) == 0 {
 		return 0, err
 	}
-	return len(doomed), h.archive.Remove(ctx, doomed, keptAlone)
+	return len(removing), h.archive.Remove(ctx, removing, keptAlone)
 }
 
 func byEnv(x archive.Index) map[string]archive.Index {
@@ -51,9 +51,9 @@ func byEnv(x archive.Index) map[string]archive.Index {
 	return envs
 }
 
-// pruneEnv chooses the runs to remove of one environment's, newest first, and saves
-// what the others' failures need to know of them.
-func (h *History) pruneEnv(ctx context.Context, x archive.Index, keep Keep) (doomed, keptAlone archive.Index, err error) {
+// pruneEnv takes one environment's runs, newest first, and chooses those to remove.
+// It first stores, with the failures that stay, when they began and whether they blocked.
+func (h *History) pruneEnv(ctx context.Context, x archive.Index, keep Keep) (removing, keptAlone archive.Index, err error) {
 	if err := h.sortByCommit(ctx, x); err != nil {
 		return nil, nil, err
 	}
@@ -64,11 +64,11 @@ func (h *History) pruneEnv(ctx context.Context, x archive.Index, keep Keep) (doo
 			return nil, nil, err
 		}
 	}
-	doomed = x.Where(func(e archive.Entry) bool { return !kept[e.Name] })
-	for i := 0; i < len(lines) && len(doomed) > 0 && err == nil; i++ {
+	removing = x.Where(func(e archive.Entry) bool { return !kept[e.Name] })
+	for i := 0; i < len(lines) && len(removing) > 0 && err == nil; i++ {
 		err = h.saveStreaks(ctx, x.Where(func(e archive.Entry) bool { return e.OnBase() && e.Line() == lines[i] }), kept)
 	}
-	return doomed, keptAlone, err
+	return removing, keptAlone, err
 }
 
 // baseLines returns the tags of the base branches that have runs, and at least one.
@@ -104,24 +104,24 @@ func (h *History) sortByCommit(ctx context.Context, x archive.Index) error {
 	return nil
 }
 
-// markKept marks the runs to keep for the sake of one base branch, of one
-// environment's, newest first. It returns those of them that are kept alone.
+// markKept takes one environment's runs, newest first, and marks those that one base
+// branch needs. It returns the runs that it kept although newer ones of the branch go.
 func (h *History) markKept(
 	ctx context.Context, x archive.Index, line string, keep Keep, kept map[archive.Name]bool,
 ) (keptAlone archive.Index, err error) {
-	const unseen, live, safe = 0, 1, 2 // safe: the test's last pass or failure is in a run that is kept
+	// A test is live once a recent run has it, and safe once its last pass or failure is in a run that is kept.
+	const unseen, live, safe = 0, 1, 2
 	var (
-		numbers = map[testdelta.ID]int32{}
+		numbers testNumbers
 		tests   []byte
 		full    = false // a full run of the branch is kept
 		hole    = false // a newer run of the branch is not kept
 	)
 	reader := h.archive.NewReader(func(found []int32, id *testdelta.ID) []int32 {
-		known := h.Names.Of(*id).Identity()
-		if _, ok := numbers[known]; !ok {
-			numbers[known], tests = int32(len(tests)), append(tests, unseen)
+		if found = numbers.find(found, h.Names.Of(*id)); len(numbers.ids) > len(tests) {
+			tests = append(tests, unseen)
 		}
-		return append(found, numbers[known])
+		return found
 	}, func(test int32) bool { return tests[test] != safe })
 	for stored, err := range h.archive.Scan(ctx, x, nil) {
 		if err != nil {
@@ -134,7 +134,7 @@ func (h *History) markKept(
 			keeps, full = true, true
 		}
 		recent := keeps || onLine && !full
-		_, err := reader.Read(ctx, stored, stored.Current, testdelta.Reading{Missing: recent}, func(test int32, r *testdelta.Result) {
+		_, err := reader.Read(ctx, stored, stored.Current, testdelta.Reading{}, func(test int32, r *testdelta.Result) {
 			if recent {
 				tests[test] = max(tests[test], live)
 			}

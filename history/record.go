@@ -42,8 +42,8 @@ func (h *History) Restore(ctx context.Context, run *testdelta.Run) (added bool, 
 }
 
 func (h *History) record(ctx context.Context, run *testdelta.Run, at time.Time) (added bool, err error) {
-	sound := *run
-	if err := normalise(&sound); err != nil {
+	masked := *run
+	if err := normalise(&masked); err != nil {
 		return false, err
 	}
 	if len(run.Edits) > 0 {
@@ -51,9 +51,9 @@ func (h *History) record(ctx context.Context, run *testdelta.Run, at time.Time) 
 			"the work tree has changes (%s), so this run will never be a baseline; --commit declares it clean", words.Some(run.Edits, 5)))
 	}
 	secrets := secret.In(os.Environ())
-	sound.Results, sound.Config = secrets.Results(run.Results), secrets.Text(run.Config)
+	masked.Results, masked.Config = secrets.Results(run.Results), secrets.Text(run.Config)
 	err = h.archive.WithIndex(ctx, func(all archive.Index) (err error) {
-		kept, x := sound, all.InEnv(run.Env)
+		kept, x := masked, all.InEnv(run.Env)
 		if kept.ID, err = h.identify(ctx, x, &kept.Info); err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func (h *History) record(ctx context.Context, run *testdelta.Run, at time.Time) 
 		}
 		if duplicate != nil {
 			run.ID, run.Recorded = duplicate.ID, duplicate.Recorded
-			return h.addVerdicts(ctx, x, &kept)
+			return h.addVerdicts(ctx, x, &kept, func(*archive.Run) []*archive.Part { return []*archive.Part{duplicate} })
 		}
 		kept.Recorded = cmp.Or(at, nextTime(x)).UTC().Truncate(time.Microsecond)
 		if kept.ID == "" {
@@ -79,7 +79,7 @@ func (h *History) record(ctx context.Context, run *testdelta.Run, at time.Time) 
 	return added, err
 }
 
-// nextTime is the time, but after the latest run's: clocks differ, and the order must hold.
+// nextTime returns the present time or, if another machine's clock was ahead, just after the latest run's.
 func nextTime(x archive.Index) time.Time {
 	now := time.Now()
 	if len(x) > 0 {
@@ -90,7 +90,7 @@ func nextTime(x archive.Index) time.Time {
 	return now
 }
 
-// normalise checks a run's key, and gives each key one spelling.
+// normalise checks a run's id and shard. It writes shard 1/1 as no shard, and attempt 0 as 1.
 func normalise(run *testdelta.Run) error {
 	s := run.Shard
 	switch {
@@ -120,14 +120,14 @@ func (h *History) identify(ctx context.Context, x archive.Index, run *testdelta.
 	return latest.ID, nil
 }
 
-// duplicate returns the stored part that the run would repeat, if any. Where the run
-// was known by its bytes alone and is now read another way, it becomes a later attempt.
+// duplicate returns the stored part that the run would repeat, if any. A run with no id
+// whose reports are stored, but now give other results, becomes a later attempt of that run.
 func (h *History) duplicate(ctx context.Context, x archive.Index, run *testdelta.Run, anonymous, restored bool) (*archive.Part, error) {
 	stored := x.OfRun(run.ID)
 	if run.ID == "" || len(stored) == 0 {
 		return nil, nil
 	}
-	var rival *archive.Part
+	var taken *archive.Part                                                  // a part with this shard and attempt; one with the same results, if any
 	content := sync.OnceValue(func() uint64 { return archive.Content(run) }) // a pass over every result
 	for _, name := range stored[0].Parts {
 		if !name.HoldsShard(run.Shard) {
@@ -140,43 +140,16 @@ func (h *History) duplicate(ctx context.Context, x archive.Index, run *testdelta
 		if anonymous {
 			run.Attempt = max(run.Attempt, p.Attempt)
 		}
-		if p.Attempt == run.Attempt && (rival == nil || rival.Content != content()) {
-			rival = p
+		if p.Attempt == run.Attempt && (taken == nil || taken.Content != content()) {
+			taken = p
 		}
 	}
 	switch {
-	case rival == nil || rival.Shard == run.Shard && (rival.Content == content() || restored && rival.Recorded.Equal(run.Recorded)):
-		return rival, nil
+	case taken == nil || taken.Shard == run.Shard && (taken.Content == content() || restored && taken.Recorded.Equal(run.Recorded)):
+		return taken, nil
 	case anonymous:
 		run.Attempt++
 		return nil, nil
 	}
 	return nil, fmt.Errorf("run %s %w", archive.Describe(&run.Info), errClash)
-}
-
-// RecordVerdicts stores the judgements in the results of a run that was loaded from
-// this history. A failure that has been judged before keeps that judgement.
-func (h *History) RecordVerdicts(ctx context.Context, run *testdelta.Run) error {
-	return h.archive.WithIndex(ctx, func(all archive.Index) error { return h.addVerdicts(ctx, all.InEnv(run.Env), run) })
-}
-
-func (h *History) addVerdicts(ctx context.Context, x archive.Index, run *testdelta.Run) error {
-	judged := map[uint64]*testdelta.Judgement{}
-	for i := range run.Results {
-		if r := &run.Results[i]; r.Judgement != nil {
-			judged[archive.FailureKey(r)] = r.Judgement
-		}
-	}
-	if len(judged) == 0 {
-		return nil
-	}
-	for stored, err := range h.archive.Scan(ctx, x.OfRun(run.ID), nil) {
-		if err == nil {
-			err = h.archive.AddVerdicts(ctx, stored, func(r *testdelta.Result) *testdelta.Judgement { return judged[archive.FailureKey(r)] })
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -62,7 +62,7 @@ func (h *History) failedTimelines(ctx context.Context, failedIn, over archive.In
 	failed := map[testdelta.ID]bool{}
 	for stored, err := range h.archive.Scan(ctx, failedIn, nil) {
 		if err == nil && !stored.Conflicting {
-			err = h.archive.Failed(ctx, stored, slices.Concat(stored.Current, stored.Replaced), func(r *testdelta.Result) {
+			err = h.archive.Failed(ctx, stored, stored.Parts(), func(r *testdelta.Result) {
 				failed[unscoped(h.Names.Of(r.ID))] = true
 			})
 		}
@@ -79,39 +79,20 @@ func (h *History) failedTimelines(ctx context.Context, failedIn, over archive.In
 	}), err
 }
 
-func unscoped(id testdelta.ID) testdelta.ID {
-	id.Scope = ""
-	return id.Identity()
-}
-
 // trace follows the tests that match through one environment's runs, newest first.
 func (h *History) trace(ctx context.Context, x archive.Index, timed bool, match func(testdelta.ID) bool) ([]*testdelta.Timeline, error) {
 	var (
-		lines     []*testdelta.Timeline
-		exact     = map[testdelta.ID]int32{}
-		namesakes = map[testdelta.ID][]int32{}
+		lines   []*testdelta.Timeline
+		numbers testNumbers
 	)
 	reader := h.archive.NewReader(func(found []int32, stored *testdelta.ID) []int32 {
-		id := h.Names.Of(*stored)
-		if !match(id) {
-			return found
-		}
-		if n, ok := exact[id.Identity()]; ok {
-			return append(found, n)
-		}
-		const mostTried = 64
-		same := namesakes[unscoped(id)]
-		for _, n := range same[:min(len(same), mostTried)] {
-			if lines[n].Matches(id) {
-				found = append(found, n)
+		if id := h.Names.Of(*stored); match(id) {
+			if found = numbers.find(found, id); len(numbers.ids) > len(lines) {
+				lines = append(lines, &testdelta.Timeline{ID: id})
 			}
 		}
-		if n := int32(len(lines)); len(found) == 0 {
-			exact[id.Identity()], namesakes[unscoped(id)] = n, append(same, n)
-			lines, found = append(lines, &testdelta.Timeline{ID: id}), append(found, n)
-		}
 		return found
-	}, nil)
+	}, func(int32) bool { return true })
 	for stored, err := range h.archive.Scan(ctx, x, func(i int) bool { return reader.MayHold(x[i]) }) {
 		if err != nil {
 			return nil, err
@@ -119,7 +100,7 @@ func (h *History) trace(ctx context.Context, x archive.Index, timed bool, match 
 		if stored.Conflicting {
 			continue
 		}
-		run := &testdelta.PastRun{Info: stored.Info, Counts: stored.Counts}
+		run := &testdelta.PastRun{Info: stored.Info, Counts: stored.Counts, Back: stored.Position + 1}
 		_, err := reader.Read(ctx, stored, stored.Current, testdelta.Reading{Durations: timed}, func(n int32, r *testdelta.Result) {
 			lines[n].Env, lines[n].Samples = run.Env, testdelta.AddSample(lines[n].Samples, run, r)
 		})
@@ -136,8 +117,8 @@ func (h *History) trace(ctx context.Context, x archive.Index, timed bool, match 
 	return slices.DeleteFunc(lines, func(t *testdelta.Timeline) bool { return len(t.Samples) == 0 }), nil
 }
 
-// addAttempt puts the failures of a replaced result before those of the run's
-// sample. A test that the last attempt lacks has no sample to take them.
+// addAttempt adds the failures of an earlier attempt to the run's sample, as retried
+// ones. It drops them if the last attempt lacks the test.
 func addAttempt(line *testdelta.Timeline, run *testdelta.PastRun, r *testdelta.Result) {
 	n := len(line.Samples)
 	if n == 0 || line.Samples[n-1].Run != run {

@@ -8,9 +8,7 @@ package judge
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/testdelta/testdelta"
@@ -54,7 +52,7 @@ func (j *Job) Check(ctx context.Context, reports ...string) (*gate.Outcome, erro
 		if err != nil {
 			return nil, err
 		}
-		return j.check(ctx, comparisons, j.Record)
+		return j.check(ctx, comparisons, j.askConfig(ctx, comparisons[0].Run), j.Record)
 	}
 	runs, err := j.load(ctx, reports, true)
 	if err != nil {
@@ -88,6 +86,7 @@ func (j *Job) Save(ctx context.Context, reports ...string) (run *testdelta.Run, 
 	if err != nil {
 		return nil, false, err
 	}
+	runs[0].Config = j.askConfig(ctx, runs[0])().stored()
 	added, err = h.Record(ctx, runs[0])
 	return runs[0], added, err
 }
@@ -97,73 +96,58 @@ func (j *Job) checkInHistory(ctx context.Context, runs []*testdelta.Run, record 
 	if err != nil {
 		return nil, err
 	}
+	file := j.askConfig(ctx, runs[0])
+	defer file() // wait for git
 	comparisons := make([]gate.Comparison, len(runs))
 	for i, run := range runs {
 		past, err := h.Before(ctx, run, j.Gate.Needs())
 		if err != nil {
 			return nil, err
 		}
-		if base := past.Baseline(); base != nil && base.Commit != run.Fork { // tests may have gone in the commits between
+		if base := past.Baseline(); base != nil && base.Commit != run.Fork { // the commits in between may have removed tests
 			origin.Detector{}.ListChanged(ctx, run, base.Commit)
 		}
 		comparisons[i] = gate.Comparison{Run: run, Past: past}
 	}
-	return j.check(ctx, comparisons, record)
+	return j.check(ctx, comparisons, file, record)
 }
 
-func (j *Job) check(ctx context.Context, comparisons []gate.Comparison, record bool) (*gate.Outcome, error) {
+func (j *Job) check(ctx context.Context, comparisons []gate.Comparison, file func() configFile, record bool) (*gate.Outcome, error) {
 	g := j.Gate
-	if len(comparisons) > 0 {
-		g.Edit = j.configEdit(ctx, comparisons[0])
-	}
+	g.Edit = file().edit(comparisons[0])
 	outcome, err := g.CheckAll(comparisons...)
 	if err != nil || !record {
 		return outcome, err
 	}
-	h, err := j.Open(ctx)
-	outcome.KeepVerdicts()
-	for i := 0; i < len(comparisons) && err == nil; i++ {
-		if run := comparisons[i].Run; run.Recorded.IsZero() {
-			_, err = h.Record(ctx, run)
-		} else {
-			err = h.RecordVerdicts(ctx, run)
-		}
-	}
-	if err != nil {
+	if err := j.record(ctx, outcome, file()); err != nil {
 		return nil, err
 	}
 	return outcome, nil
 }
 
-// beside reads a run and its baseline at the same time, and pairs their environments.
-func (j *Job) beside(ctx context.Context, baseline, reports []string, place bool) ([]gate.Comparison, error) {
-	if slices.Contains(baseline, "-") && slices.Contains(reports, "-") {
-		return nil, errors.New("standard input can be the baseline or the current run, but not both")
+// record stores a judged run or, if it came from the history, its verdicts.
+func (j *Job) record(ctx context.Context, o *gate.Outcome, file configFile) error {
+	h, err := j.Open(ctx)
+	if err != nil {
+		return err
 	}
-	var (
-		pasts   []testdelta.Past
-		baseErr error
-		loading sync.WaitGroup
-	)
-	loading.Go(func() {
-		var bases []*testdelta.Run
-		bases, baseErr = j.loadBaseline(ctx, baseline)
-		for _, base := range bases {
-			pasts = append(pasts, j.Names.PastOf(base))
-		}
-	})
-	runs, err := j.load(ctx, reports, place)
-	if loading.Wait(); baseErr != nil {
-		return nil, baseErr
-	}
-	comparisons := make([]gate.Comparison, len(runs))
-	for i, run := range runs {
-		comparisons[i] = gate.Comparison{Run: run, Past: testdelta.NoPast("the baseline lacks this environment: choose one with --env")}
-		for _, past := range pasts {
-			if past.Baseline().Env == run.Env || len(pasts) == 1 && len(runs) == 1 {
-				comparisons[i].Past = past
-			}
+	o.KeepVerdicts()
+	for _, t := range o.Tests {
+		// Given reports do not say when a failure began, or whether it has blocked. The history will.
+		if len(j.Baseline) > 0 && t.Judgement != nil && t.Judgement.Since != nil {
+			t.Judgement = nil
 		}
 	}
-	return comparisons, err
+	for _, c := range o.Comparisons {
+		if c.Run.Recorded.IsZero() {
+			c.Run.Config = file.stored()
+			_, err = h.Record(ctx, c.Run)
+		} else {
+			err = h.RecordVerdicts(ctx, c.Run)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -41,23 +41,23 @@ func (j *Job) load(ctx context.Context, reports []string, place bool) ([]*testde
 	if place { // git takes as long to answer as a large report does to read
 		asking.Go(func() { earlyErr = detector.Fill(ctx, early) })
 	}
-	run, empty := j.Loader.Load(ctx, reports...)
+	run, loadErr := j.Loader.Load(ctx, reports...)
 	if asking.Wait(); run == nil || earlyErr != nil {
-		return nil, cmp.Or(empty, earlyErr)
+		return nil, cmp.Or(loadErr, earlyErr)
 	}
-	if len(early.Edits) > 0 { // they may be the reports, which are known only now
+	if len(early.Edits) > 0 { // the edits may be the reports themselves, so ask again now that their paths are known
 		early = &testdelta.Run{Info: known, Sources: run.Sources}
 		if err := detector.Fill(ctx, early); err != nil {
 			return nil, err
 		}
 	}
 	describe(run, early.Info)
-	run.Ancestry, run.Edits, run.Changed, run.Config = early.Ancestry, early.Edits, early.Changed, j.configText()
+	run.Ancestry, run.Edits, run.Changed = early.Ancestry, early.Edits, early.Changed
 	if place {
 		detector.HashLines(ctx, run)
 	}
-	if empty != nil && run.Shard.Total <= 1 { // a shard may have been dealt no tests
-		return nil, empty
+	if loadErr != nil && run.Shard.Total <= 1 { // a shard may have no tests
+		return nil, loadErr
 	}
 	return []*testdelta.Run{run}, nil
 }
@@ -71,21 +71,6 @@ func describe(run *testdelta.Run, known testdelta.Info) {
 		maps.Copy(read.Metrics, known.Metrics)
 		run.Metrics = read.Metrics
 	}
-}
-
-// loadBaseline reads reports of which the job says nothing but the environment.
-func (j *Job) loadBaseline(ctx context.Context, reports []string) ([]*testdelta.Run, error) {
-	if isStored(reports) {
-		return j.fromHistory(ctx, reports)
-	}
-	loader := j.Loader
-	loader.ExitCode = 0
-	run, err := loader.Load(ctx, reports...)
-	if err != nil {
-		return nil, err
-	}
-	run.Env = j.Run.Env
-	return []*testdelta.Run{run}, nil
 }
 
 func (j *Job) loadStored(ctx context.Context, reports []string, place bool) ([]*testdelta.Run, error) {

@@ -31,6 +31,7 @@ type part struct {
 	Dirty      bool              `json:"dirty,omitzero"`
 	Partial    bool              `json:"partial,omitzero"`
 	Imported   bool              `json:"imported,omitzero"`
+	KeptAlone  bool              `json:"keptAlone,omitzero"`
 	Recorded   time.Time         `json:"recorded"`
 	Digest     uint64            `json:"digest,omitzero,string"` // JavaScript would round a number
 	Metrics    map[string]metric `json:"metrics,omitempty"`
@@ -39,6 +40,7 @@ type part struct {
 	Project    string            `json:"project,omitempty"`
 	Repository []digest          `json:"repository,omitempty"`
 	RedReports []digest          `json:"redReports,omitempty"`
+	Written    time.Time         `json:"written,omitzero"`
 	Config     string            `json:"config,omitempty"`
 	Results    []result          `json:"results"`
 }
@@ -120,7 +122,7 @@ func partOf(run *testdelta.Run) *part {
 		Commit: run.Commit, Parents: run.Parents, Committed: run.Committed,
 		Branch: run.Branch, Base: run.Base, Fork: run.Fork, Branched: run.Branched, Request: run.Request,
 		Dirty: run.Dirty, Partial: run.Partial, Imported: run.Imported, Recorded: run.Recorded, Digest: run.Digest,
-		ExitCode: run.ExitCode, OwnCommits: run.OwnCommits, Project: run.Project,
+		ExitCode: run.ExitCode, OwnCommits: run.OwnCommits, Project: run.Project, KeptAlone: run.KeptAlone, Written: run.Written,
 		Repository: digests[digest](run.Repository), RedReports: digests[digest](run.RedReports),
 		Config: run.Config, Metrics: convert[metric](run.Metrics), Results: each(run.Results, resultOf),
 	}
@@ -139,11 +141,11 @@ func parseExported(line []byte) ([]*testdelta.Run, error) {
 		Commit: p.Commit, Parents: p.Parents, Committed: p.Committed,
 		Branch: p.Branch, Base: p.Base, Fork: p.Fork, Branched: p.Branched, Request: p.Request,
 		Dirty: p.Dirty, Partial: p.Partial, Imported: p.Imported, Recorded: p.Recorded, Digest: p.Digest,
-		ExitCode: p.ExitCode, OwnCommits: p.OwnCommits, Project: p.Project,
+		ExitCode: p.ExitCode, OwnCommits: p.OwnCommits, Project: p.Project, KeptAlone: p.KeptAlone,
 		Repository: digests[uint64](p.Repository), RedReports: digests[uint64](p.RedReports),
 		Metrics: convert[float64](p.Metrics),
 	}
-	run := &testdelta.Run{Info: info, Config: p.Config, Results: each(p.Results, result.model)}
+	run := &testdelta.Run{Info: info, Config: p.Config, Written: p.Written, Results: each(p.Results, result.model)}
 	for i := 0; p.Schema == 1 && i < len(run.Results); i++ {
 		fingerprint.MarkBrief(&run.Results[i])
 	}

@@ -1,13 +1,8 @@
 package origin
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -84,61 +79,4 @@ func (d Detector) ListChanged(ctx context.Context, run *testdelta.Run, since str
 	for i, text := range d.objects(ctx, names...) {
 		run.Changed[tests[i]].Before = text
 	}
-}
-
-// FileBefore returns a file's text at the run's Fork, and whether the change edits it.
-// Its present text is given. If git cannot tell, known is false.
-func (d Detector) FileBefore(ctx context.Context, run *testdelta.Info, file, text string) (before string, edited, known bool) {
-	if run.Fork == "" {
-		return "", false, false
-	}
-	if dir, err := filepath.Abs(d.Dir); err == nil && filepath.IsAbs(file) {
-		file, _ = filepath.Rel(dir, file) // on an error, git finds no such file
-	}
-	path := ":./" + filepath.ToSlash(file)
-	found := d.objects(ctx, run.Fork+"^{commit}", run.Fork+path, run.Commit+path)
-	if len(found) < 3 || found[0] == "" {
-		return "", false, false
-	}
-	// A file that a CI job makes, or that git ignores, is no part of the change.
-	now := found[2]
-	if run.Dirty && text != now && d.mayTrack(ctx, file) {
-		now = text
-	}
-	return found[1], strings.ReplaceAll(found[1], "\r", "") != strings.ReplaceAll(now, "\r", ""), true
-}
-
-func (d Detector) mayTrack(ctx context.Context, file string) bool {
-	listed, _ := git.Repo(d.Dir).Run(ctx, "ls-files", "--cached", "--others", "--exclude-standard", "--", file)
-	_, err := os.Stat(filepath.Join(d.Dir, file))
-	return listed != "" || err != nil
-}
-
-// objects returns the content of some of git's objects, which is empty for those that are missing or large.
-func (d Detector) objects(ctx context.Context, names ...string) (contents []string) {
-	const maxObject = 1 << 20
-	if len(names) == 0 {
-		return nil
-	}
-	cmd := git.Repo(d.Dir).Command(ctx, "cat-file", "--batch")
-	cmd.Stdin = strings.NewReader(strings.Join(names, "\n") + "\n")
-	out, _ := git.Output(cmd) // what git did not get to is left out
-	for answers := bufio.NewReader(bytes.NewReader(out)); len(contents) < len(names); {
-		header, err := answers.ReadString('\n')
-		if err != nil {
-			break
-		}
-		var id, kind string
-		var size int
-		if _, err := fmt.Sscanf(header, "%s %s %d\n", &id, &kind, &size); err != nil || size < 0 || size > len(out) {
-			contents = append(contents, "")
-			continue
-		}
-		content := make([]byte, size+1) // a line end follows
-		if _, err := io.ReadFull(answers, content); err != nil || size > maxObject {
-			size = 0
-		}
-		contents = append(contents, string(content[:size]))
-	}
-	return contents
 }

@@ -50,7 +50,7 @@ func (c checkout) edits(ctx context.Context, reports, ignore []string) ([]string
 
 // byProducts are the endings of the files that test runners leave beside their reports.
 const byProducts = " .xml .json .jsonl .ndjson .trx .tap .gz .txt .log .out .err .html .css .csv .properties .attach" +
-	" .png .jpg .jpeg .gif .svg .webm .mp4 .zip .dump .dumpstream .bin .idx .part .names .pruned .gitignore "
+	" .png .jpg .jpeg .gif .svg .webm .mp4 .zip .dump .dumpstream .bin .idx .part .names .pruned .verdicts .gitignore "
 
 func holdsCode(folder string) (found bool) {
 	err := filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {

@@ -79,29 +79,30 @@ func (a *Archive) roster(ctx context.Context, hash string) (*part.Roster, error)
 	})
 }
 
-// slots names the slots of a part.
-type slots struct{ shared, extras []part.Entry }
+// names has the entries of a part's slots.
+type names struct{ shared, extras []part.Entry }
 
-func (s slots) at(i int) *part.Entry {
-	if i < len(s.shared) {
-		return &s.shared[i]
+func (n names) at(slot int) *part.Entry {
+	if slot < len(n.shared) {
+		return &n.shared[slot]
 	}
-	return &s.extras[i-len(s.shared)]
+	return &n.extras[slot-len(n.shared)]
 }
 
-func (a *Archive) slots(ctx context.Context, p *Part) (s slots, err error) {
+// names reads the entries of a part's slots. It reuses buf for the extras.
+func (a *Archive) names(ctx context.Context, p *Part, buf []part.Entry) (n names, err error) {
 	if p.Roster != "" {
 		roster, err := a.roster(ctx, p.Roster)
 		if err != nil {
-			return s, err
+			return n, err
 		}
-		s.shared = roster.Entries
+		n.shared = roster.Entries
 	}
-	if s.extras, err = p.Extras(); err == nil && len(s.shared) != p.Shared {
+	if n.extras, err = p.Extras(buf); err == nil && len(n.shared) != p.Shared {
 		err = fmt.Errorf("the file is damaged: it does not fit %s", p.Roster+rosterSuffix)
 	}
 	if err != nil {
-		return s, a.fault(string(p.name), err)
+		return n, a.fault(string(p.name), err)
 	}
-	return s, nil
+	return n, nil
 }

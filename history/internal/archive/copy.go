@@ -4,84 +4,39 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/testdelta/testdelta/history/internal/part"
 )
 
-// files is the names in a store that belong to a history, by kind.
-type files struct {
-	parts                      []Name // sorted
-	rosters, markers, verdicts []string
-}
-
-func filesOf(ctx context.Context, store Store) (files, error) {
-	names, err := store.List(ctx)
-	if err != nil {
-		return files{}, fmt.Errorf("history %s: %w", store, err)
-	}
-	f := files{parts: make([]Name, 0, len(names))}
-	for _, name := range names {
-		switch {
-		case strings.HasPrefix(name, "."): // others' by-products, such as the "._" twins in an archive made on macOS
-		case strings.HasSuffix(name, partSuffix):
-			if !Name(name).valid() {
-				return files{}, fault(store, name, errForeignName)
-			}
-			f.parts = append(f.parts, Name(name))
-		case hashed(name, rosterSuffix):
-			f.rosters = append(f.rosters, name)
-		case hashed(name, markerSuffix):
-			f.markers = append(f.markers, name)
-		case isVerdicts(name):
-			f.verdicts = append(f.verdicts, name)
-		}
-	}
-	slices.Sort(f.parts)
-	slices.Sort(f.verdicts)
-	return f, nil
-}
-
-// needed returns the names of the parts and of the rosters and verdicts that go with them.
-func (f files) needed() []string {
-	names := make([]string, len(f.parts))
-	runs := make(map[string]bool, len(f.parts))
-	for i, name := range f.parts {
-		names[i], runs[name.runEnv()] = string(name), true
-	}
-	for _, name := range f.verdicts {
-		if runs[name[:runEnvLength]] {
-			names = append(names, name)
-		}
-	}
-	used := f.rosterTags()
-	for _, name := range f.rosters {
-		if used[rosterTag(name)] {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func (f files) rosterTags() map[string]bool {
-	tags := map[string]bool{}
-	for _, name := range f.parts {
-		tags[name.roster()] = true
-	}
-	return tags
-}
-
 // Merge copies the runs of another history that this one lacks, and returns the
 // number of files that took.
 func (a *Archive) Merge(ctx context.Context, from Store) (int, error) {
-	f, err := filesOf(ctx, from)
+	pruned := part.Pruned{}
+	f, err := filesAndPruned(ctx, from, pruned)
 	if err != nil {
 		return 0, err
 	}
 	if len(f.parts) == 0 {
 		return 0, fmt.Errorf("history %s has no runs", from)
+	}
+	have, err := filesOf(ctx, a.store)
+	if err != nil {
+		return 0, err
+	}
+	// The other's markers would remove runs here. All that is taken of them is which new runs were kept alone.
+	alone := part.Pruned{}
+	for _, name := range f.parts {
+		if _, had := slices.BinarySearch(have.parts, name); !had && pruned.Has(keptAloneName(name)) {
+			alone.Add(keptAloneName(name))
+		}
+	}
+	if len(alone) > 0 {
+		marker, hash := alone.Encode()
+		if err := write(ctx, a.store, hash+markerSuffix, marker); err != nil {
+			return 0, err
+		}
 	}
 	return Copy(ctx, a.store, from, f.needed())
 }

@@ -42,8 +42,8 @@ func (a *Archive) index(ctx context.Context) (Index, error) {
 	return entries, nil
 }
 
-// WithIndex calls read with the index, and again with a fresh one for as long as
-// files that it needs are pruned under it.
+// WithIndex calls read with the index. If a prune removes a file that read needs
+// meanwhile, it calls read again with a fresh index.
 func (a *Archive) WithIndex(ctx context.Context, read func(Index) error) error {
 	same := func(a, b Entry) bool { return slices.Equal(a.Parts, b.Parts) && slices.Equal(a.verdicts, b.verdicts) }
 	x, err := a.index(ctx)

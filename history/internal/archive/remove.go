@@ -26,7 +26,7 @@ func (a *Archive) Remove(ctx context.Context, runs, keptAlone Index) error {
 		pruned.Add(name)
 	}
 	for _, e := range keptAlone {
-		pruned.Add(keptAloneName(e))
+		pruned.Add(keptAloneName(e.Name))
 	}
 	marker, hash := pruned.Encode()
 	if err := write(ctx, a.store, hash+markerSuffix, marker); err != nil {
@@ -41,14 +41,15 @@ func (a *Archive) Remove(ctx context.Context, runs, keptAlone Index) error {
 	return a.removeRosters(ctx, slices.DeleteFunc(before.rosters, func(name string) bool { return !freed[rosterTag(name)] }))
 }
 
-// KeptAlone reports whether a prune kept a run, for some test's sake, while it removed the runs that followed.
-func (a *Archive) KeptAlone(ctx context.Context, e Entry) (bool, error) {
+// KeptAlone returns a function that reports whether a prune kept a run, for some test's
+// sake, while it removed the runs that followed. An imported part says so in its header instead.
+func (a *Archive) KeptAlone(ctx context.Context) (func(Entry) bool, error) {
 	pruned := part.Pruned{}
 	_, err := filesAndPruned(ctx, a.store, pruned)
-	return pruned.Has(keptAloneName(e)), err
+	return func(e Entry) bool { return pruned.Has(keptAloneName(e.Name)) }, err
 }
 
-func keptAloneName(e Entry) string { return e.Env() + "/" + e.Run() }
+func keptAloneName(n Name) string { return n.Env() + "/" + n.Run() }
 
 // removeRosters deletes those of some rosters that no part uses. A writer may
 // take one up meanwhile, so they are put back if a part has come to need them;
@@ -87,22 +88,4 @@ func (a *Archive) removeRosters(ctx context.Context, rosters []string) error {
 		}
 	}
 	return nil
-}
-
-// filesAndPruned is filesOf, and adds what the store's markers list to a set.
-func filesAndPruned(ctx context.Context, store Store, into part.Pruned) (files, error) {
-	f, err := filesOf(ctx, store)
-	if err != nil {
-		return files{}, err
-	}
-	for _, name := range f.markers {
-		data, err := store.Get(ctx, name)
-		if err == nil {
-			err = into.Read(data)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) { // another prune may have taken it into its own
-			return files{}, fault(store, name, err)
-		}
-	}
-	return f, nil
 }

@@ -21,7 +21,8 @@ type Run struct {
 	// Conflicting is set where parts contradict each other, so that none can be trusted.
 	Conflicting bool
 
-	measured map[string]float64 // how many shards have each metric
+	duplicates []*Part            // of parts above: they have the same results, but may have other judgements
+	measured   map[string]float64 // how many shards have each metric
 }
 
 // assemble makes a run the union of its shards, each in its latest attempt.
@@ -37,6 +38,7 @@ func assemble(parts []*Part) *Run {
 		repeat := i > 0 && p.Attempt == parts[i-1].Attempt && p.Shard == parts[i-1].Shard
 		switch {
 		case repeat && p.Content == parts[i-1].Content:
+			s.duplicates = append(s.duplicates, p)
 		case repeat:
 			s.conflict("it was recorded twice with different results; give each job its own --env or --shard")
 		case p.Attempt == newest.Attempt && p.Shard.Total != newest.Shard.Total:
@@ -61,6 +63,9 @@ func assemble(parts []*Part) *Run {
 	return s
 }
 
+// Parts returns the Current parts and the Replaced ones.
+func (s *Run) Parts() []*Part { return slices.Concat(s.Current, s.Replaced) }
+
 func (s *Run) include(p *Part) {
 	s.Current = append(s.Current, p)
 	s.Counts, s.ExitCode = s.Counts.Plus(p.Counts), cmp.Or(s.ExitCode, p.ExitCode)
@@ -75,3 +80,11 @@ func (s *Run) include(p *Part) {
 }
 
 func (s *Run) conflict(why string) { s.Conflicting, s.Problem = true, why }
+
+// Describe names one environment of a run in a message.
+func Describe(info *testdelta.Info) string {
+	if info.Env == "" {
+		return info.ID
+	}
+	return fmt.Sprintf("%s (%s)", info.ID, info.Env)
+}

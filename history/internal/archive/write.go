@@ -59,36 +59,3 @@ func (a *Archive) likelyRoster(ctx context.Context, x Index, run *testdelta.Run)
 	}
 	return nil, nil
 }
-
-// FailureKey identifies a red result within its run, before and after it is stored.
-func FailureKey(r *testdelta.Result) uint64 { return part.FailureKey(r) }
-
-// AddVerdicts stores judgements of a run that is already stored. It calls judge with
-// each red result that no gate has judged, for its judgement or nil. One that stands is never replaced.
-func (a *Archive) AddVerdicts(ctx context.Context, run *Run, judge func(*testdelta.Result) *testdelta.Judgement) error {
-	verdicts := part.Verdicts{}
-	err := a.Failed(ctx, run, run.Current, func(r *testdelta.Result) {
-		if r.Status.Red() && (r.Judgement == nil || r.Judgement.Verdict == "") {
-			if j := judge(r); j != nil && (r.Judgement == nil || j.Verdict != "") {
-				verdicts[part.FailureKey(r)] = j
-			}
-		}
-	})
-	if err != nil || len(verdicts) == 0 {
-		return err
-	}
-	data, hash := verdicts.Encode()
-	return write(ctx, a.store, run.Entry.runEnv()+"-"+hash+verdictsSuffix, data)
-}
-
-// laterVerdicts reads the judgements that were added to a run after it was recorded.
-func (a *Archive) laterVerdicts(ctx context.Context, e Entry) (all []part.Verdicts, err error) {
-	for _, name := range e.verdicts {
-		v, err := a.verdicts.get(name, func() (part.Verdicts, error) { return read(ctx, a.store, name, part.DecodeVerdicts) })
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, v)
-	}
-	return all, nil
-}

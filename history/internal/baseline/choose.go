@@ -5,13 +5,11 @@ package baseline
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/internal/archive"
-	"github.com/testdelta/testdelta/internal/words"
 )
 
 // Choice is the earlier runs that bear on one run. Each list is nearest first.
@@ -26,7 +24,7 @@ type Choice struct {
 	Pruned bool
 
 	run *testdelta.Run
-	// behind is how many commits each ancestor with a run lies before the first candidate commit.
+	// behind gives each ancestor that has a run its distance, in commits, from the first of the known commits.
 	behind map[string]int
 
 	id, commit, request string // the run's tags, or empty where it has none
@@ -52,6 +50,7 @@ func Choose(ctx context.Context, a *archive.Archive, x archive.Index, run *testd
 	return c, err
 }
 
+// listCandidates fills in Runs: the ancestors' runs, then those that are earlier by time, then imported ones.
 func (c *Choice) listCandidates(x archive.Index, id string) {
 	run := c.run
 	if id != "" {
@@ -63,7 +62,7 @@ func (c *Choice) listCandidates(x archive.Index, id string) {
 	if run.Request != "" {
 		c.request = archive.LineTag(&run.Info)
 	}
-	if !c.followAncestry(x) {
+	if c.followAncestry(x); !run.Ancestry.Complete {
 		c.followTime(x)
 	}
 	for _, e := range slices.Backward(x) {
@@ -73,33 +72,40 @@ func (c *Choice) listCandidates(x archive.Index, id string) {
 	}
 }
 
+// eligible reports whether a run is clean, and of another id, commit and pull request.
 func (c *Choice) eligible(n archive.Entry) bool {
 	return n.Kind() != archive.Dirty && n.Run() != c.id && n.Commit() != c.commit && n.Line() != c.request
 }
 
-// followAncestry walks the commits that git knows, and from there the parents
-// that parts name. It reports whether it is sure to have met every ancestor.
-func (c *Choice) followAncestry(x archive.Index) (complete bool) {
-	run, commits := c.run, c.run.Ancestry.Commits
-	switch {
-	case len(commits) > 0:
+// knownCommits returns the commits whose runs would be the best baselines, nearest first.
+func (c *Choice) knownCommits() []string {
+	switch run := c.run; {
+	case len(run.Ancestry.Commits) > 0:
+		return run.Ancestry.Commits
 	case run.Fork != "":
-		commits = []string{run.Fork}
+		return []string{run.Fork}
 	case run.Branched:
-		return false
+		return nil
 	case run.Dirty && run.Commit != "":
-		commits = []string{run.Commit}
-	case len(run.Parents) > 0:
-		commits = run.Parents[:1]
+		return []string{run.Commit}
 	default:
-		return run.Ancestry.Complete
+		return run.Parents[:min(len(run.Parents), 1)]
+	}
+}
+
+// followAncestry adds the runs of the known commits. If git could not list every
+// ancestor, it goes on from the last one by the parents that the files' names give.
+func (c *Choice) followAncestry(x archive.Index) {
+	commits := c.knownCommits()
+	if len(commits) == 0 {
+		return
 	}
 	latest := make(map[string]int, len(x)) // of each commit, as a position in x plus one
 	earlier := make([]int, len(x))         // the same commit's run before each
 	for i, e := range x {
 		earlier[i], latest[e.Commit()] = latest[e.Commit()], i+1
 	}
-	for i, tag := 0, ""; i < len(commits) || tag != archive.NoCommit && !run.Ancestry.Complete; i++ {
+	for i, tag := 0, ""; i < len(commits) || tag != archive.NoCommit && !c.run.Ancestry.Complete; i++ {
 		if i < len(commits) {
 			tag = archive.LongTag(commits[i])
 		}
@@ -116,10 +122,10 @@ func (c *Choice) followAncestry(x archive.Index) (complete bool) {
 		delete(latest, tag)
 		tag = parent
 	}
-	return run.Ancestry.Complete
 }
 
-// followTime adds the runs of the base branch that must have come before.
+// followTime adds the runs of the base branch that were recorded before the oldest
+// candidate or, with none, before the commit was made.
 func (c *Choice) followTime(x archive.Index) {
 	end := slices.IndexFunc(x, func(e archive.Entry) bool { return e.Run() == c.id || e.Commit() == c.commit })
 	if end < 0 {
@@ -196,7 +202,12 @@ func (c *Choice) prunedAway(ctx context.Context, a *archive.Archive, x archive.I
 	if ancestor && behind == 0 || !slices.ContainsFunc(x, later) {
 		return false, nil
 	}
-	return a.KeptAlone(ctx, nearest)
+	keptAlone, err := a.KeptAlone(ctx)
+	if err != nil {
+		return false, err
+	}
+	p, err := a.Part(ctx, nearest.Name)
+	return err == nil && (p.KeptAlone || keptAlone(nearest)), err
 }
 
 const (
@@ -207,7 +218,7 @@ const (
 )
 
 // ownRuns picks the run itself and the earlier runs of its commit or branch that
-// are no candidates. Edits count only beside other edits.
+// are no candidates. Runs of an edited work tree count only if this is one too.
 func (c *Choice) ownRuns(x archive.Index) (found archive.Index) {
 	if at := slices.IndexFunc(x, func(e archive.Entry) bool { return e.Run() == c.id }); at >= 0 {
 		x = x[:at+1]
@@ -244,38 +255,9 @@ func (c *Choice) otherBranches(x archive.Index) (found archive.Index) {
 }
 
 // Unrelated reports whether one of the Others is known to share no commit with the change.
+// A run with another base may not list the shared commits, as when its base is this branch.
 func (c *Choice) Unrelated(other *testdelta.Info) bool {
 	shared := func(commit uint32) bool { return slices.Contains(c.run.OwnCommits, commit) }
-	return len(other.OwnCommits) > 0 && !slices.ContainsFunc(other.OwnCommits, shared) && other.Branch != c.run.Branch
-}
-
-// Untested returns the commits of the base branch that lie between a baseline and the change.
-func (c *Choice) Untested(baseline *testdelta.Info) []string {
-	commits := c.run.Ancestry.Commits
-	return commits[:min(c.behind[archive.CommitTag(baseline.Commit)], len(commits))]
-}
-
-// Why says how the baseline stands to the run.
-func (c *Choice) Why(baseline *testdelta.Info) string {
-	base := cmp.Or(c.run.Base, "the base branch")
-	behind, ancestor := c.behind[archive.LongTag(baseline.Commit)]
-	switch {
-	case baseline.Imported:
-		return "the latest imported run"
-	case !ancestor && c.run.Commit == "":
-		return "the latest earlier run"
-	case !ancestor:
-		return fmt.Sprintf("the latest run of %s from before this commit, as git cannot tell its ancestry here", base)
-	case c.run.Branched && behind == 0:
-		return "the commit where this change left " + base
-	case c.run.Branched:
-		return fmt.Sprintf("%s before the one where this change left %s, and the nearest with a run", words.Count(behind, "commit"), base)
-	case c.run.Dirty && behind == 0:
-		return "the commit that this work tree changes"
-	case behind == 0:
-		return "the parent commit"
-	case !c.run.Dirty:
-		behind++
-	}
-	return fmt.Sprintf("%s back, and the nearest with a run", words.Count(behind, "commit"))
+	return other.Base == c.run.Base && other.Branch != c.run.Branch &&
+		len(other.OwnCommits) > 0 && !slices.ContainsFunc(other.OwnCommits, shared)
 }

@@ -3,24 +3,32 @@ package part
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/testdelta/testdelta"
 )
 
 // Part is a decoded part. Its slots are those of its roster, then its extras.
-// Names and durations stay compressed until they are asked for, since most of
-// the parts that a verdict draws on are read for a few failures only.
+// Names, details and durations stay compressed until they are asked for, since a
+// verdict reads most parts only to see that a few tests passed.
 type Part struct {
 	Header
-	Marks []byte // a Mark for each slot
 
-	detailed  []int32 // the slots that have details, in order
-	details   []string
-	extras    section
-	durations section
-	config    section
-	version   int
+	marks  []byte  // see listMarks
+	failed []int32 // the slots that have details, in order
+
+	extras, durations, config section
+	details                   details
+	version, size             int
+}
+
+// details has a text for each slot that is red or was retried.
+type details struct {
+	packed section
+	once   sync.Once
+	texts  []string
+	err    error
 }
 
 // Decode reads a part. The part refers to data, which must not change.
@@ -30,57 +38,47 @@ func Decode(data []byte) (*Part, error) {
 		return nil, err
 	}
 	c := cursor[[]byte]{rest: body}
-	header, extras, marks, details, durations := c.text(), c.text(), c.text(), c.text(), c.text()
-	p := &Part{extras: extras, durations: durations, config: section{0}, version: versionOf(data)}
+	p := &Part{config: section{0}, version: versionOf(data), size: len(data)}
+	header, extras, marks := c.text(), c.text(), c.text()
+	p.extras, p.details.packed, p.durations = extras, c.text(), c.text()
 	if p.version > 1 {
 		p.config = c.text()
 	}
 	if err := cmp.Or(c.end(), p.decode(string(header), p.version)); err != nil {
 		return nil, err
 	}
-	if p.Marks, err = section(marks).unpack(nil); err != nil {
-		return nil, err
-	}
-	if p.Shared > len(p.Marks) {
-		return nil, errDamaged
-	}
-	return p, p.indexDetails(details)
+	return p, p.readMarks(marks)
 }
 
-func (p *Part) indexDetails(s section) error {
-	text, err := s.text()
-	if err != nil {
-		return err
-	}
-	expected := min(p.Counts.Red(), len(text))
-	p.detailed, p.details = make([]int32, 0, expected), make([]string, 0, expected)
-	c := cursor[string]{rest: text}
-	for slot, m := range p.Marks {
-		switch m := Mark(m); {
-		case m <= Mark(testdelta.Passed) || m == Absent:
-		case m.Status() > testdelta.Broken:
-			return errDamaged
-		case m&markDetail != 0:
-			p.detailed, p.details = append(p.detailed, int32(slot)), append(p.details, c.text())
+// UnpackDetails does now what the first [Part.Outcome] of a failed slot would.
+func (p *Part) UnpackDetails() error {
+	d := &p.details
+	d.once.Do(func() {
+		text, err := d.packed.text()
+		c := cursor[string]{rest: text}
+		d.texts = make([]string, len(p.failed))
+		for i := range d.texts {
+			d.texts[i] = c.text()
 		}
-	}
-	return c.end()
+		d.err = cmp.Or(err, c.end())
+	})
+	return d.err
 }
 
 // Version returns the format that the part was written in.
 func (p *Part) Version() int { return p.version }
 
-// Extras returns the entries of the slots after the roster's.
-func (p *Part) Extras() ([]Entry, error) {
-	entries, err := unpackEntries(p.extras, p.version)
-	if err == nil && p.Shared+len(entries) != len(p.Marks) {
+// Extras returns the entries of the slots after the roster's. It reuses buf.
+func (p *Part) Extras(buf []Entry) ([]Entry, error) {
+	entries, err := unpackEntries(buf, p.extras, p.version)
+	if err == nil && p.Shared+len(entries) != p.Slots {
 		return nil, errDamaged
 	}
 	return entries, err
 }
 
-// Durations appends each slot's duration to buf.
-func (p *Part) Durations(buf []time.Duration) ([]time.Duration, error) {
+// Durations returns the duration of each slot, given their marks. It reuses buf.
+func (p *Part) Durations(buf []time.Duration, marks []Mark) ([]time.Duration, error) {
 	raw := scratch.Get().(*[]byte)
 	defer scratch.Put(raw)
 	b, err := p.durations.unpack((*raw)[:0])
@@ -89,10 +87,10 @@ func (p *Part) Durations(buf []time.Duration) ([]time.Duration, error) {
 	}
 	*raw = b
 	c := cursor[[]byte]{rest: b}
-	buf = slices.Grow(buf, len(p.Marks))
-	for _, m := range p.Marks {
+	buf = slices.Grow(buf[:0], len(marks))
+	for _, m := range marks {
 		var d time.Duration
-		if Mark(m) != Absent {
+		if m != Absent {
 			d = durationOf(c.uint())
 		}
 		buf = append(buf, d)
@@ -105,7 +103,7 @@ func (p *Part) Duration() (total time.Duration, err error) {
 	if p.version > 1 {
 		return p.duration, nil
 	}
-	durations, err := p.Durations(nil)
+	durations, err := p.Durations(nil, p.Marks(nil))
 	for _, d := range durations {
 		total += d
 	}
@@ -116,24 +114,23 @@ func (p *Part) Duration() (total time.Duration, err error) {
 func (p *Part) Config() (string, error) { return p.config.text() }
 
 // Failed returns the slots that are red or were retried, in order.
-func (p *Part) Failed() []int32 { return p.detailed }
+func (p *Part) Failed() []int32 { return p.failed }
 
-// Outcome fills in r from a slot that is not Absent: all but its entry and duration.
-func (p *Part) Outcome(slot int, r *testdelta.Result) {
-	m := Mark(p.Marks[slot])
+// Outcome fills in r from a slot that is not Absent, and its mark: all but the entry and the duration.
+func (p *Part) Outcome(slot int, m Mark, r *testdelta.Result) error {
 	r.Status, r.Cached, r.Ownerless = m.Status(), m.Cached(), m&markOwnerless != 0
-	r.Muted, r.Flaky = m&markMuted != 0, m&markFlaky != 0
-	if m&markDetail != 0 {
-		i, _ := slices.BinarySearch(p.detailed, int32(slot))
-		readDetail(p.details[i], p.version, r)
+	if r.Muted, r.Flaky = m&markMuted != 0, m&markFlaky != 0; m&markDetail == 0 {
+		return nil
 	}
+	if err := p.UnpackDetails(); err != nil {
+		return err
+	}
+	i, _ := slices.BinarySearch(p.failed, int32(slot))
+	return readDetail(p.details.texts[i], p.version, r)
 }
 
-// Size estimates the memory that the part holds, in bytes.
+// Size estimates the memory that the part holds once its details are unpacked, in bytes.
 func (p *Part) Size() int {
-	size := 512 + len(p.Marks) + cap(p.extras)
-	for _, d := range p.details {
-		size += 20 + len(d)
-	}
-	return size
+	const compression = 8
+	return 1024 + p.size + len(p.marks) + 20*len(p.failed) + compression*len(p.details.packed)
 }

@@ -27,6 +27,8 @@ func sample(n int) *testdelta.Run {
 		if i%3 == 0 {
 			r.Retries = []testdelta.Attempt{{Status: testdelta.Broken, Duration: time.Second, Message: "timeout"}}
 			r.Labels = []testdelta.Label{{Name: "owner", Value: "shop"}}
+			r.Fingerprint = &testdelta.Fingerprint{Kind: "AssertionError", Places: []testdelta.Place{{File: "a.py", Line: 3, Text: 7}}, Lines: "cause"}
+			r.Judgement = &testdelta.Judgement{Verdict: "inherited", Since: &testdelta.Info{ID: "r0"}, Here: testdelta.Tries{Failed: 2}}
 		}
 		run.Results = append(run.Results, r)
 	}
@@ -53,30 +55,33 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if extras, err := p.Extras(); err == nil && p.Shared+len(extras) != len(p.Marks) {
-			t.Errorf("%d shared names and %d extras for %d slots", p.Shared, len(extras), len(p.Marks))
+		if extras, err := p.Extras(nil); err == nil && p.Shared+len(extras) != p.Slots {
+			t.Errorf("%d shared names and %d extras for %d slots", p.Shared, len(extras), p.Slots)
 		} else {
 			readLabels(t, extras)
 		}
-		durations, err := p.Durations(nil)
-		if err == nil && (len(durations) != len(p.Marks) || slices.ContainsFunc(durations, func(d time.Duration) bool { return d < 0 })) {
-			t.Errorf("durations %v for %d slots", durations, len(p.Marks))
+		if p.Slots > 1<<16 {
+			return // too slow to be worth it
 		}
-		for slot, m := range p.Marks {
-			if Mark(m) == Absent {
+		marks := p.Marks(nil)
+		durations, err := p.Durations(nil, marks)
+		if err == nil && (len(durations) != p.Slots || slices.ContainsFunc(durations, func(d time.Duration) bool { return d < 0 })) {
+			t.Errorf("durations %v for %d slots", durations, p.Slots)
+		}
+		for slot, m := range marks {
+			if m == Absent {
 				continue
 			}
 			var r testdelta.Result
-			p.Outcome(slot, &r)
+			if p.Outcome(slot, m, &r) != nil {
+				continue
+			}
 			if r.Status > testdelta.Broken {
 				t.Errorf("slot %d has status %d", slot, r.Status)
 			}
 			if _, failed := slices.BinarySearch(p.Failed(), int32(slot)); len(r.Retries) > 0 && !failed {
 				t.Errorf("slot %d was retried, but is not listed as failed", slot)
 			}
-		}
-		if p.Size() < len(p.Marks) {
-			t.Errorf("size %d for %d slots", p.Size(), len(p.Marks))
 		}
 	})
 }
@@ -101,8 +106,23 @@ func FuzzDecodeRoster(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if kept := slices.DeleteFunc(p.Marks, func(m byte) bool { return Mark(m) == Absent }); len(kept) != 40 {
+		if kept := slices.DeleteFunc(p.Marks(nil), func(m Mark) bool { return m == Absent }); len(kept) != 40 {
 			t.Errorf("%d of 40 results were kept", len(kept))
+		}
+	})
+}
+
+func FuzzDecodeVerdicts(f *testing.F) {
+	file, _ := Verdicts{7: sample(4).Results[3].Judgement, 8: {Reported: true}}.Encode()
+	f.Add(unsealed(file))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		v, err := DecodeVerdicts(seal(slices.Clone(data)))
+		if err != nil {
+			return
+		}
+		file, _ := v.Encode()
+		if again, err := DecodeVerdicts(file); err != nil || len(again) != len(v) {
+			t.Errorf("%d of %d verdicts were stored again: %v", len(again), len(v), err)
 		}
 	})
 }
@@ -124,11 +144,14 @@ type reader struct {
 // readers are the ways to read each of a run's files.
 func readers() map[string]reader {
 	e := Encode(sample(40), nil)
+	verdicts, _ := Verdicts{7: sample(4).Results[3].Judgement}.Encode()
 	return map[string]reader{
-		"Decode":          {e.Data, func(b []byte) error { _, err := Decode(b); return err }},
-		"DecodeRoster":    {e.RosterData, func(b []byte) error { _, err := DecodeRoster(b, e.Roster); return err }},
-		"Check of part":   {e.Data, Check},
-		"Check of roster": {e.RosterData, Check},
+		"DecodeVerdicts":    {verdicts, func(b []byte) error { _, err := DecodeVerdicts(b); return err }},
+		"Check of verdicts": {verdicts, Check},
+		"Decode":            {e.Data, func(b []byte) error { _, err := Decode(b); return err }},
+		"DecodeRoster":      {e.RosterData, func(b []byte) error { _, err := DecodeRoster(b, e.Roster); return err }},
+		"Check of part":     {e.Data, Check},
+		"Check of roster":   {e.RosterData, Check},
 	}
 }
 

@@ -38,16 +38,16 @@ func storedMessage(r *testdelta.Result) string {
 func appendFingerprints(b []byte, r *testdelta.Result) []byte {
 	for i := range r.Retries {
 		if a := &r.Retries[i]; a.Status.Red() {
-			b = appendFingerprint(b, a.Failure())
+			b = appendFingerprint(b, a.Failure(), 0)
 		}
 	}
 	if r.Status.Red() {
-		b = appendJudgement(appendFingerprint(b, r.Failure()), r.Judgement)
+		b = appendJudgement(appendFingerprint(b, r.Failure(), r.Line), r.Judgement)
 	}
 	return b
 }
 
-func readDetail(detail string, version int, r *testdelta.Result) {
+func readDetail(detail string, version int, r *testdelta.Result) error {
 	c := cursor[string]{rest: detail}
 	r.Message, r.File, r.Line = c.text(), c.text(), c.int()
 	for range c.count() {
@@ -55,12 +55,12 @@ func readDetail(detail string, version int, r *testdelta.Result) {
 		r.Retries = append(r.Retries, testdelta.Attempt{Status: status, Duration: durationOf(c.uint()), Message: c.text()})
 	}
 	if version == 1 {
-		r.Message = secrets().Text(r.Message)
+		r.Message, r.File = secrets().Text(r.Message), secrets().Text(r.File)
 		for i := range r.Retries {
 			r.Retries[i].Message = secrets().Text(r.Retries[i].Message)
 		}
 		fingerprint.MarkBrief(r)
-		return
+		return c.end()
 	}
 	for i := range r.Retries {
 		if a := &r.Retries[i]; a.Status.Red() {
@@ -71,6 +71,7 @@ func readDetail(detail string, version int, r *testdelta.Result) {
 		r.Fingerprint = readFingerprint(&c)
 		r.Judgement = readJudgement(&c)
 	}
+	return c.end()
 }
 
 // A fingerprint starts with one of these.
@@ -80,12 +81,13 @@ const (
 	briefFingerprint
 )
 
-func appendFingerprint(b []byte, failure testdelta.Failure) []byte {
+// appendFingerprint takes the line of the failure's result too, which would count as its place if it had no fingerprint.
+func appendFingerprint(b []byte, failure testdelta.Failure, line int) []byte {
 	f := fingerprint.Stored(&failure)
 	switch {
 	case f.Brief:
 		b = append(b, briefFingerprint)
-	case f.Kind == "" && f.Hashes == "" && len(f.Places) == 0:
+	case f.Kind == "" && f.Hashes == "" && len(f.Places) == 0 && line <= 0:
 		return append(b, noFingerprint)
 	default:
 		b = append(b, wholeFingerprint)

@@ -25,7 +25,7 @@ type Encoded struct {
 
 // Encode turns a run into a part, which shares the given roster if that fits it.
 func Encode(run *testdelta.Run, roster *Roster) *Encoded {
-	e := &Encoded{Header: Header{Info: run.Info, Counts: run.Counts(), duration: run.Duration()}}
+	e := &Encoded{Header: Header{Info: run.Info, Counts: run.Counts(), Written: run.Written, duration: run.Duration()}}
 	slots, extras := e.arrange(run.Results, roster)
 	marks := make([]byte, len(slots))
 	var details, durations, record []byte
@@ -40,11 +40,11 @@ func Encode(run *testdelta.Run, roster *Roster) *Encoded {
 		}
 		durations = appendDuration(durations, r.Duration)
 	}
-	e.Content = Content(run)
+	e.Content, e.Slots = Content(run), len(slots)
 	names := packEntries(extras)
 	e.Names = xxhash.Sum64String(e.Roster) + xxhash.Sum64(names)
 	b := appendText(append([]byte(partMagic), Version), e.encode())
-	for _, s := range []section{names, pack(marks), pack(details), pack(durations), pack([]byte(run.Config))} {
+	for _, s := range []section{names, packMarks(marks), pack(details), pack(durations), pack([]byte(run.Config))} {
 		b = appendText(b, s)
 	}
 	e.Data = seal(b)

@@ -19,6 +19,10 @@ type Header struct {
 	// Roster is the hash of the roster that names the first Shared slots, if any.
 	Roster string
 	Shared int
+	// Slots is the number of the roster's entries and of the extras.
+	Slots int
+	// Written is that of [testdelta.Run].
+	Written time.Time
 
 	duration time.Duration // of all results; format 1 lacks it
 }
@@ -29,6 +33,7 @@ const (
 	flagPartial
 	flagImported
 	flagBranched
+	flagKeptAlone
 )
 
 func flag(set bool, bit int) int {
@@ -55,7 +60,8 @@ func (h *Header) encode() []byte {
 	for _, n := range h.numbers() {
 		b = appendInt(b, *n)
 	}
-	b = appendInt(b, flag(h.Dirty, flagDirty)|flag(h.Partial, flagPartial)|flag(h.Imported, flagImported)|flag(h.Branched, flagBranched))
+	b = appendInt(b, flag(h.Dirty, flagDirty)|flag(h.Partial, flagPartial)|flag(h.Imported, flagImported)|
+		flag(h.Branched, flagBranched)|flag(h.KeptAlone, flagKeptAlone))
 	for _, n := range []uint64{uint64(max(h.Attempt, 0)), micros(h.Recorded), micros(h.Committed), h.Digest, h.Content} {
 		b = binary.AppendUvarint(b, n)
 	}
@@ -65,7 +71,7 @@ func (h *Header) encode() []byte {
 	}
 	b = appendText(appendMetrics(b, h.Metrics), h.Project)
 	b = binary.AppendUvarint(b, uint64(uint32(h.ExitCode)))
-	b = appendDuration(b, h.duration)
+	b = binary.AppendUvarint(appendInt(appendDuration(b, h.duration), h.Slots), micros(h.Written))
 	return appendNumbers(appendNumbers(appendNumbers(b, h.Repository), h.OwnCommits), h.RedReports)
 }
 
@@ -87,7 +93,7 @@ func (h *Header) decode(text string, version int) error {
 	}
 	flags := c.int()
 	h.Dirty, h.Partial, h.Imported = flags&flagDirty != 0, flags&flagPartial != 0, flags&flagImported != 0
-	h.Branched = flags&flagBranched != 0
+	h.Branched, h.KeptAlone = flags&flagBranched != 0, flags&flagKeptAlone != 0
 	h.Attempt, h.Recorded, h.Committed = int(c.uint()), timeOf(c.uint()), timeOf(c.uint())
 	h.Digest, h.Content = c.uint(), c.uint()
 	for range c.count() {
@@ -102,6 +108,7 @@ func (h *Header) decode(text string, version int) error {
 	}
 	if version > 1 {
 		h.Project, h.ExitCode, h.duration = c.text(), int(int32(c.uint())), durationOf(c.uint())
+		h.Slots, h.Written = c.int(), timeOf(c.uint())
 		h.Repository, h.OwnCommits, h.RedReports = readNumbers[uint64](&c), readNumbers[uint32](&c), readNumbers[uint64](&c)
 	}
 	return c.end()

@@ -87,7 +87,7 @@ func packEntries(entries []Entry) section {
 	return pack(b)
 }
 
-func unpackEntries(s section, version int) ([]Entry, error) {
+func unpackEntries(buf []Entry, s section, version int) ([]Entry, error) {
 	text, err := s.text()
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func unpackEntries(s section, version int) ([]Entry, error) {
 	if n > len(text)/3 {
 		return nil, errDamaged
 	}
-	entries := make([]Entry, n)
+	entries := slices.Grow(buf[:0], n)[:n]
 	var e Entry
 	for i := range entries {
 		changes := c.int()
@@ -138,7 +138,7 @@ func DecodeRoster(data []byte, hash string) (*Roster, error) {
 	if hashOf(data) != hash {
 		return nil, errDamaged
 	}
-	entries, err := unpackEntries(body, versionOf(data))
+	entries, err := unpackEntries(nil, body, versionOf(data))
 	return &Roster{hash, data, entries}, err
 }
 

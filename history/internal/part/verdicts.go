@@ -52,9 +52,9 @@ func readJudgement(c *cursor[string]) *testdelta.Judgement {
 // Verdicts holds judgements that were made after their run was recorded, by [FailureKey].
 type Verdicts map[uint64]*testdelta.Judgement
 
-// FailureKey identifies a red result within its run.
-func FailureKey(r *testdelta.Result) uint64 {
-	var b []byte
+// FailureKey identifies a red result within one attempt of its run.
+func FailureKey(attempt int, r *testdelta.Result) uint64 {
+	b := appendInt(appendInt(nil, attempt), min(r.Line, 1<<31-1))
 	for _, text := range []string{r.Suite, r.Name, r.Key, r.Scope, storedMessage(r)} {
 		b = appendText(b, text)
 	}
@@ -89,15 +89,20 @@ func DecodeVerdicts(data []byte) (Verdicts, error) {
 // Size estimates the memory that the verdicts hold, in bytes.
 func (v Verdicts) Size() int { return 512 * len(v) }
 
-// Prefer returns the one of two judgements of a failure that stands, whatever their
-// order: a gate's before a prune's, and one that blocked before one that did not. Either may be nil.
+// Prefer returns the one of two judgements of a failure that stands, whatever their order: a
+// gate's before a prune's, and one that blocked before one that did not. Either may be nil.
+// A prune saw runs that are now gone, so an earlier start that it found is kept.
 func Prefer(a, b *testdelta.Judgement) *testdelta.Judgement {
 	if a == nil || b == nil {
 		return cmp.Or(a, b)
 	}
 	rank := func(j *testdelta.Judgement) int { return flag(j.Verdict != "", 2) + flag(j.Reported, 1) }
 	if cmp.Or(cmp.Compare(rank(a), rank(b)), slices.Compare(appendJudgement(nil, a), appendJudgement(nil, b))) < 0 {
-		return b
+		a, b = b, a
+	}
+	if b.Verdict == "" && b.Since != nil && (a.Since == nil || b.Since.Recorded.Before(a.Since.Recorded)) {
+		a = new(*a)
+		a.Since = b.Since
 	}
 	return a
 }
