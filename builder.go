@@ -52,6 +52,7 @@ type testState struct {
 	slow          bool   // it passed now, and took long enough to compare
 	ran           bool   // it passed now, and was not replayed
 	unknown       bool   // one of its results is unknown now
+	unscoped      bool   // the run being added has it without its scope
 	passed        bool   // an earlier pass has been read
 }
 
@@ -214,6 +215,7 @@ func (b *PastBuilder) AddResult(test int32, r *Result) {
 			}
 			if h.Samples = AddSample(h.Samples, b.run, r); len(h.Samples) > n {
 				b.touched = append(b.touched, test)
+				t.unscoped = len(b.past.tests.namesakes) > 0 && r.Scope == "" && b.past.tests.ids[test].Scope != ""
 			}
 		}
 	}
@@ -235,6 +237,9 @@ func (b *PastBuilder) finishRun() {
 		b.chooseTimed()
 	}
 	for _, test := range b.touched {
+		if b.tests[test].unscoped {
+			b.dropSharedFailures(test)
+		}
 		b.count(&b.tests[test], &b.past.histories[test])
 	}
 	b.run, b.touched = nil, b.touched[:0]

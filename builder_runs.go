@@ -89,3 +89,28 @@ func (b *PastBuilder) chooseTimed() {
 		}
 	}
 }
+
+// dropSharedFailures looks at a sample that a test shares with its namesakes, as their run had
+// no scopes. If more of them are red now than were then, it may be the one that passed.
+func (b *PastBuilder) dropSharedFailures(test int32) {
+	samples, x := b.past.histories[test].Samples, b.past.tests
+	s := &samples[len(samples)-1]
+	if !s.Passed || !s.Status.Red() {
+		return
+	}
+	first, _, _ := x.first(x.ids[test])
+	more := 0
+	for _, namesake := range append([]int32{first}, x.namesakes[first]...) {
+		if b.tests[namesake].status.Red() {
+			more++
+		}
+	}
+	for i := range s.Failures {
+		if !s.Failures[i].Retried {
+			more--
+		}
+	}
+	if more > 0 {
+		s.Status, s.Failures = Passed, nil
+	}
+}

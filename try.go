@@ -11,7 +11,9 @@ const (
 )
 
 // String returns "with all tests", "with its group" or "alone".
-func (e Extent) String() string { return [...]string{"with all tests", "with its group", "alone"}[min(e, Alone)] }
+func (e Extent) String() string {
+	return [...]string{"with all tests", "with its group", "alone"}[min(e, Alone)]
+}
 
 // Try is what a test did when it was run again.
 type Try struct {

@@ -1,7 +1,6 @@
 package history_test
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"regexp"
@@ -15,7 +14,6 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/history"
-	"github.com/testdelta/testdelta/history/jsonl"
 )
 
 // A history of format version 1 and its export, which every later version must read.
@@ -43,8 +41,8 @@ func v1Run(n, from, to int) *testdelta.Run {
 	return run
 }
 
-// v1Troubled has two tests fewer than the roster, one more, and results of every kind.
-func v1Troubled(n int) *testdelta.Run {
+// v1Failing has two tests fewer than the roster, one more, and results of every kind.
+func v1Failing(n int) *testdelta.Run {
 	run := v1Run(n, 0, 38)
 	r := run.Results
 	r[1].Status, r[1].Message, r[1].File, r[1].Line = testdelta.Failed, "want 2\ngot 3", "cart_test.go", 41
@@ -61,33 +59,26 @@ func v1Troubled(n int) *testdelta.Run {
 	return run
 }
 
-func v1Check(t *testing.T, err error) {
+// copyOf returns a copy of a store, as a push and a pull make it.
+func copyOf(t *testing.T, from history.Store) history.Store {
 	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// v1Copy returns a copy of the fixture that can be written to.
-func v1Copy(t *testing.T) history.Store {
-	t.Helper()
-	names, err := history.Live(t.Context(), v1Folder)
-	v1Check(t, err)
+	names, err := history.Live(t.Context(), from)
+	must(t, err)
 	store := new(history.Memory)
-	_, err = history.Copy(t.Context(), store, v1Folder, names)
-	v1Check(t, err)
+	_, err = history.Copy(t.Context(), store, from, names)
+	must(t, err)
 	return store
 }
 
 func TestVersion1KeepsItsPrunedRunOut(t *testing.T) {
 	name, err := os.ReadFile(v1Pruned)
-	v1Check(t, err)
+	must(t, err)
 	stale := new(history.Memory)
-	v1Check(t, stale.Put(t.Context(), string(name), nil))
+	must(t, stale.Put(t.Context(), string(name), nil))
 	live, err := history.Live(t.Context(), v1Folder, stale)
-	v1Check(t, err)
+	must(t, err)
 	want, err := v1Folder.List(t.Context())
-	v1Check(t, err)
+	must(t, err)
 	if d := cmp.Diff(slices.Sorted(slices.Values(want)), live); d != "" {
 		t.Error(d)
 	}
@@ -95,54 +86,41 @@ func TestVersion1KeepsItsPrunedRunOut(t *testing.T) {
 
 func TestVersion1ReadsAsItWasWritten(t *testing.T) {
 	want, err := os.ReadFile(v1Export)
-	v1Check(t, err)
-	imported := history.New(new(history.Memory))
-	_, err = jsonl.Import(t.Context(), imported, bytes.NewReader(want), jsonl.Options{})
-	v1Check(t, err)
+	must(t, err)
 	// Schema 2 adds only the mark that format 1 kept no fingerprints.
 	brief := regexp.MustCompile(`,"fingerprint":{("places":\[[^]]*\],)?"brief":true}`)
-	for name, h := range map[string]*history.History{"opened": history.New(v1Folder), "copied": history.New(v1Copy(t)), "imported": imported} {
-		var got strings.Builder
-		v1Check(t, jsonl.Export(t.Context(), &got, h))
-		if d := cmp.Diff(string(want), brief.ReplaceAllString(strings.ReplaceAll(got.String(), `"schema":2`, `"schema":1`), "")); d != "" {
+	for name, h := range map[string]*history.History{"opened": history.New(v1Folder), "copied": history.New(copyOf(t, v1Folder)), "imported": imported(t, string(want))} {
+		if d := cmp.Diff(string(want), brief.ReplaceAllString(strings.ReplaceAll(export(t, h), `"schema":2`, `"schema":1`), "")); d != "" {
 			t.Errorf("%s: %s", name, d)
 		}
 	}
 }
 
 func TestVersion1KnowsItsRunsAgain(t *testing.T) {
-	store := v1Copy(t)
-	if added, err := history.New(store).Record(t.Context(), v1Troubled(3)); added || err != nil {
+	store := copyOf(t, v1Folder)
+	if added, err := history.New(store).Record(t.Context(), v1Failing(3)); added || err != nil {
 		t.Errorf("recording a stored run again: added %v, error %v", added, err)
 	}
 	runs, err := history.New(store).Load(t.Context(), "r3")
-	v1Check(t, err)
+	must(t, err)
 	got := map[string]testdelta.Counts{}
 	for _, run := range runs {
 		got[run.Env] = run.Counts()
 	}
-	if d := cmp.Diff(map[string]testdelta.Counts{"linux": v1Troubled(3).Counts(), "mac": {Total: 4, Passed: 4}}, got); d != "" {
+	if d := cmp.Diff(map[string]testdelta.Counts{"linux": v1Failing(3).Counts(), "mac": {Total: 4, Passed: 4}}, got); d != "" {
 		t.Error(d)
 	}
 }
 
 func TestVersion1GivesVerdicts(t *testing.T) {
-	run := v1Troubled(6)
+	run := v1Failing(6)
 	run.Parents, run.Fork = []string{"c3"}, "c3"
 	run.Results[9].Status, run.Results[9].Message = testdelta.Failed, "out of stock"
-	past, err := history.New(v1Folder).Before(t.Context(), run)
-	v1Check(t, err)
-	if past.Baseline() == nil || past.Baseline().ID != "r3" {
+	outcome := judge(t, history.New(v1Folder), run)
+	if past := outcome.Comparisons[0].Past; past.Baseline() == nil || past.Baseline().ID != "r3" {
 		t.Fatalf("the baseline is not r3: %s", past.Origin().Why)
 	}
-	outcome, err := gate.Gate{}.Check(run, past)
-	v1Check(t, err)
-	got := map[string]gate.Verdict{}
-	for i, test := range outcome.Tests {
-		if test.Verdict != "" {
-			got[run.Results[i].Name] = test.Verdict
-		}
-	}
+	got := verdicts(outcome)
 	want := map[string]gate.Verdict{"case01": gate.Inherited, "build": gate.Inherited, "case09": gate.Introduced}
 	if d := cmp.Diff(want, got); d != "" {
 		t.Error(d)

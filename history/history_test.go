@@ -17,6 +17,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/history/jsonl"
 	"github.com/testdelta/testdelta/internal/testgen"
 )
 
@@ -55,6 +56,50 @@ func ids(t *testing.T, h *history.History) []string {
 		ids = append(ids, run.ID)
 	}
 	return ids
+}
+
+func must(t rapid.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// judge gives a run its verdicts, and leaves them in its results.
+func judge(t rapid.TB, h *history.History, run *testdelta.Run, rules ...gate.Rule) *gate.Outcome {
+	t.Helper()
+	g := gate.Gate{Rules: rules}
+	past, err := h.Before(context.Background(), run, g.Needs())
+	must(t, err)
+	o, err := g.Check(run, past)
+	must(t, err)
+	o.KeepVerdicts()
+	return o
+}
+
+func verdicts(o *gate.Outcome) map[string]gate.Verdict {
+	found := map[string]gate.Verdict{}
+	for _, test := range o.Tests {
+		if test.Verdict != "" {
+			found[strings.TrimSpace(test.Name+" "+test.Scope)] = test.Verdict
+		}
+	}
+	return found
+}
+
+func export(t rapid.TB, h *history.History) string {
+	t.Helper()
+	var text strings.Builder
+	must(t, jsonl.Export(context.Background(), &text, h))
+	return text.String()
+}
+
+func imported(t rapid.TB, text string) *history.History {
+	t.Helper()
+	h := history.New(&history.Memory{})
+	_, err := jsonl.Import(context.Background(), h, strings.NewReader(text), jsonl.Options{})
+	must(t, err)
+	return h
 }
 
 func wantError(t *testing.T, err error, text string) {
@@ -107,32 +152,6 @@ func TestWhatIsStoredReadsBackEqual(t *testing.T) {
 			if d := cmp.Diff([]*testdelta.Run{want}, got, anyOrder, cmpopts.EquateEmpty()); d != "" {
 				t.Fatal(d)
 			}
-		}
-	})
-}
-
-// A history reads only what a verdict needs, so it must give the verdicts of a full past.
-func TestBeforeJudgesAsPastOfDoes(t *testing.T) {
-	judge := func(t *rapid.T, run *testdelta.Run, past testdelta.Past) []string {
-		o, err := gate.Gate{}.Check(run, past.From(testdelta.Origin{}))
-		if err != nil {
-			t.Fatal(err)
-		}
-		lines := []string{fmt.Sprint(o.Passed())}
-		for _, c := range slices.Concat(o.Tests, o.Removed) {
-			lines = append(lines, fmt.Sprint(c.ID, c.Transition, c.Verdict, c.Reason, c.Changed, c.Blocking))
-		}
-		slices.Sort(lines)
-		return lines
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		h := history.New(&history.Memory{})
-		runs := rapid.SliceOfN(bulkyRun(), 1, 8).Draw(t, "runs")
-		for _, run := range slices.Backward(runs[1:]) {
-			keep(t, h, run)
-		}
-		if d := cmp.Diff(judge(t, runs[0], testdelta.PastOf(runs[1:]...)), judge(t, runs[0], before(t, h, runs[0]))); d != "" {
-			t.Fatal(d)
 		}
 	})
 }

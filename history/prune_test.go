@@ -3,6 +3,7 @@ package history_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -118,22 +119,31 @@ func TestPruneKeepsTheTipThoughAnOlderCommitRanLater(t *testing.T) {
 }
 
 func TestARunKeptForOneTestDoesNotStandInForPrunedOnes(t *testing.T) {
-	h := history.New(&history.Memory{})
+	store := &history.Memory{}
+	h := history.New(store)
 	commits := []string{"c1", "c2", "c3"}
 	for i, results := range [][]string{{"a failed", "s passed"}, {"a passed", "s skipped"}, {"a passed", "s skipped"}} {
 		record(t, h, testdelta.Info{ID: commits[i], Commit: commits[i]}, results...)
 	}
-	if _, err := h.Prune(t.Context(), history.Keep{Runs: 1}); err != nil {
-		t.Fatal(err)
+	whole, merged := history.New(copyOf(t, store)), history.New(&history.Memory{})
+	prune(t, h, 1)
+	for _, into := range []*history.History{whole, merged} {
+		_, err := into.Merge(t.Context(), store)
+		must(t, err)
 	}
-	for i, want := range []bool{true, false, true} {
-		run := testgen.Run("a failed")
-		run.Info = testdelta.Info{Commit: "mine", Branched: true, Fork: commits[i]}
-		run.Ancestry = testdelta.Ancestry{Commits: slices.Clone(commits[:i+1]), Complete: true}
-		slices.Reverse(run.Ancestry.Commits)
-		if past := before(t, h, run); (past.Baseline() != nil) != want {
-			t.Errorf("forked at %s: baseline %v (%s)", commits[i], past.Baseline(), past.Origin().Why)
+	for name, h := range map[string]*history.History{"pruned": h, "merged": merged, "imported": imported(t, export(t, h)), "whole": whole} {
+		for i, want := range []bool{true, name == "whole", true} {
+			run := testgen.Run("a failed")
+			run.Info = testdelta.Info{Commit: "mine", Branched: true, Fork: commits[i]}
+			run.Ancestry = testdelta.Ancestry{Commits: slices.Clone(commits[:i+1]), Complete: true}
+			slices.Reverse(run.Ancestry.Commits)
+			if past := before(t, h, run); (past.Baseline() != nil) != want {
+				t.Errorf("%s, forked at %s: baseline %v (%s)", name, commits[i], past.Baseline(), past.Origin().Why)
+			}
 		}
+	}
+	if text := export(t, whole); strings.Contains(text, "keptAlone") {
+		t.Errorf("a merge marked a run that has lost nothing: %s", text)
 	}
 }
 

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"slices"
+
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/internal/failtext"
 )
@@ -11,4 +14,8 @@ func noRemark(*gate.Test) string { return "" }
 
 func skipReason(t *gate.Test) string { return failtext.Headline(t.Message) }
 
-func firstAttempt(t *gate.Test) string { return failtext.Headline(t.Retries[0].Message) }
+// firstAttempt returns how a test that passed on a retry first failed.
+func firstAttempt(t *gate.Test) string {
+	first := slices.IndexFunc(t.Retries, func(a testdelta.Attempt) bool { return a.Status.Red() })
+	return failtext.Headline(t.Retries[first].Message)
+}

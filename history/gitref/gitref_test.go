@@ -16,6 +16,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/history/gitref"
+	"github.com/testdelta/testdelta/history/jsonl"
 	"github.com/testdelta/testdelta/internal/git"
 )
 
@@ -115,6 +116,19 @@ func TestACommitIsMadeOnlyForAChange(t *testing.T) {
 	same(t, "commits", run(t, remote, "rev-list", "--count", name), "2")
 	same(t, "runs", pulled(t, clone(t, remote)), []string{"a", "b"})
 	run(t, remote, "fsck", "--strict")
+}
+
+func TestEveryFormatTravelsWhole(t *testing.T) {
+	for _, folder := range []history.Folder{"../testdata/v1", "../testdata/released/history", "../testdata/v2"} {
+		remote, store := newRemote(t), &history.Memory{}
+		push(t, clone(t, remote), folder)
+		_, err := clone(t, remote).Pull(t.Context(), store)
+		must(t, err)
+		var got, want strings.Builder
+		must(t, jsonl.Export(t.Context(), &got, history.New(store)))
+		must(t, jsonl.Export(t.Context(), &want, history.New(folder)))
+		same(t, string(folder), got.String(), want.String())
+	}
 }
 
 func TestTheCloneIsLeftAlone(t *testing.T) {

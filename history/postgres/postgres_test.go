@@ -11,6 +11,7 @@ import (
 
 	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/history/historytest"
+	"github.com/testdelta/testdelta/history/jsonl"
 	"github.com/testdelta/testdelta/history/postgres"
 )
 
@@ -19,11 +20,26 @@ func TestWithAServer(t *testing.T) {
 	t.Run("Conforms", func(t *testing.T) {
 		historytest.Run(t, func(t *testing.T) history.Store { return open(t, s.fresh(t)) })
 	})
+	t.Run("HoldsEveryFormat", s.holdsEveryFormat)
 	t.Run("ManyStartAtOnce", s.manyStartAtOnce)
 	t.Run("RefusesANewerSchema", s.refusesANewerSchema)
 	t.Run("AReaderReads", s.aReaderReads)
 	t.Run("SurvivesADroppedConnection", s.survivesADroppedConnection)
 	t.Run("KeepsThePassword", s.keepsThePassword)
+}
+
+func (s server) holdsEveryFormat(t *testing.T) {
+	for _, folder := range []history.Folder{"../testdata/v1", "../testdata/released/history", "../testdata/v2"} {
+		store := open(t, s.fresh(t))
+		_, err := history.New(store).Merge(t.Context(), folder)
+		must(t, err)
+		var got, want strings.Builder
+		must(t, jsonl.Export(t.Context(), &got, history.New(store)))
+		must(t, jsonl.Export(t.Context(), &want, history.New(folder)))
+		if d := cmp.Diff(want.String(), got.String()); d != "" || got.Len() == 0 {
+			t.Errorf("%s: %s", folder, d)
+		}
+	}
 }
 
 func (s server) manyStartAtOnce(t *testing.T) {

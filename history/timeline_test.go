@@ -10,7 +10,7 @@ import (
 	"github.com/testdelta/testdelta/history"
 )
 
-func TestTroubled(t *testing.T) {
+func TestFailedTests(t *testing.T) {
 	h := history.New(&history.Memory{})
 	record(t, h, testdelta.Info{ID: "1"}, "pay failed", "tax passed", "solid passed")
 	record(t, h, testdelta.Info{ID: "1", Env: "mac"}, "pay passed", "tax passed", "solid passed")
@@ -36,7 +36,7 @@ func TestTroubled(t *testing.T) {
 	}
 }
 
-func TestTroubledLooksAtEachEnvironmentsLatestRuns(t *testing.T) {
+func TestFailedTestsLooksAtEachEnvironmentsLatestRuns(t *testing.T) {
 	h := history.New(&history.Memory{})
 	record(t, h, testdelta.Info{ID: "old", Env: "mac"}, "pay failed")
 	record(t, h, testdelta.Info{ID: "old"}, "pay failed")
