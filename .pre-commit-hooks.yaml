@@ -1,7 +1,7 @@
 - id: testdelta-verify
   name: testdelta verify
   description: Blocks a push only for the failures that it introduces.
-  entry: testdelta verify
+  entry: testdelta verify --pre-push
   language: golang
   pass_filenames: false
   always_run: true

@@ -34,11 +34,13 @@ type Gate struct {
 type Comparison struct {
 	Run  *testdelta.Run
 	Past testdelta.Past
+	// Reruns holds what running tests again showed, by position in the run's results.
+	Reruns map[int]*Evidence
 }
 
 // Check judges a run. An error means that it cannot be judged, not that it fails.
 func (g Gate) Check(run *testdelta.Run, past testdelta.Past) (*Outcome, error) {
-	return g.CheckAll(Comparison{run, past})
+	return g.CheckAll(Comparison{Run: run, Past: past})
 }
 
 // CheckAll judges the environments of one run together, each against its own past.
@@ -107,9 +109,11 @@ func (g Gate) giveVerdicts(o *Outcome, c Comparison) {
 			j.gone[t.Name] = append(j.gone[t.Name], t)
 		}
 	}
-	for _, t := range tests {
+	for i, t := range tests {
 		if t.Status.Red() {
-			j.decide(t)
+			if j.decide(t); c.Reruns[i] != nil {
+				t.settle(c.Reruns[i])
+			}
 		}
 	}
 	doubtLostTests(c.Run, tests, removed)

@@ -51,6 +51,9 @@ func (o *Outcome) KeepVerdicts() {
 			continue
 		}
 		j := &testdelta.Judgement{Verdict: string(t.Verdict), Reported: !t.excused}
+		if t.Reruns != nil {
+			j.Here, j.AtBase = t.Reruns.count()
+		}
 		if t.began != nil {
 			j.Since = &testdelta.Info{ID: t.began.ID, Commit: t.began.Commit, Recorded: t.began.Recorded}
 		}
@@ -77,6 +80,8 @@ type Test struct {
 
 	// Blocking is set if a rule that blocks holds this test against the run.
 	Blocking bool
+	// Reruns is what running the test again showed, if it was.
+	Reruns *Evidence
 	// Rerun is a command that shows the failure again, where one is known.
 	Rerun string
 

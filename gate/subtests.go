@@ -41,8 +41,9 @@ func foldParents(tests []*Test) {
 		})
 	}
 	for parent, child := range worst {
-		if parent.atFault() && !child.atFault() {
+		if parent.atFault() && !child.atFault() || child.Reruns != nil && !parent.stopsOthers {
 			parent.decide(child.Verdict, "fails only through its subtests, such as "+child.Name)
+			parent.Reruns = child.Reruns
 			parent.Since, parent.began, parent.excused = child.Since, child.began, child.excused
 		}
 	}

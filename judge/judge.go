@@ -91,25 +91,28 @@ func (j *Job) Save(ctx context.Context, reports ...string) (run *testdelta.Run, 
 	return runs[0], added, err
 }
 
-func (j *Job) checkInHistory(ctx context.Context, runs []*testdelta.Run, record bool) (*gate.Outcome, error) {
-	h, err := j.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
+func (j *Job) checkInHistory(ctx context.Context, runs []*testdelta.Run, record bool) (_ *gate.Outcome, err error) {
 	file := j.askConfig(ctx, runs[0])
-	defer file() // wait for git
 	comparisons := make([]gate.Comparison, len(runs))
 	for i, run := range runs {
-		past, err := h.Before(ctx, run, j.Gate.Needs())
-		if err != nil {
+		if comparisons[i], err = j.inHistory(ctx, run); err != nil {
 			return nil, err
 		}
-		if base := past.Baseline(); base != nil && base.Commit != run.Fork { // the commits in between may have removed tests
-			origin.Detector{}.ListChanged(ctx, run, base.Commit)
-		}
-		comparisons[i] = gate.Comparison{Run: run, Past: past}
 	}
 	return j.check(ctx, comparisons, file, record)
+}
+
+func (j *Job) inHistory(ctx context.Context, run *testdelta.Run) (c gate.Comparison, err error) {
+	h, err := j.Open(ctx)
+	if err != nil {
+		return c, err
+	}
+	c.Run = run
+	c.Past, err = h.Before(ctx, run, j.Gate.Needs())
+	if base := c.Past.Baseline(); base != nil && base.Commit != run.Fork { // tests may have gone in the commits between
+		origin.Detector{}.ListChanged(ctx, run, base.Commit)
+	}
+	return c, err
 }
 
 func (j *Job) check(ctx context.Context, comparisons []gate.Comparison, file func() configFile, record bool) (*gate.Outcome, error) {

@@ -31,7 +31,7 @@ func (j *Job) load(ctx context.Context, reports []string, place bool) ([]*testde
 		return j.loadStored(ctx, reports, place)
 	}
 	var (
-		detector = origin.Detector{Ignore: append([]string{j.place()}, j.Outputs...)}
+		detector = j.detector()
 		known    = j.Run
 		earlyErr error
 		asking   sync.WaitGroup
@@ -60,6 +60,10 @@ func (j *Job) load(ctx context.Context, reports []string, place bool) ([]*testde
 		return nil, loadErr
 	}
 	return []*testdelta.Run{run}, nil
+}
+
+func (j *Job) detector() origin.Detector {
+	return origin.Detector{Ignore: append([]string{j.place()}, j.Outputs...)}
 }
 
 // describe gives a run what is known about it besides its reports.

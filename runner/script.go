@@ -13,6 +13,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats"
 	"github.com/testdelta/testdelta/internal/findings"
+	"github.com/testdelta/testdelta/internal/lazy"
 )
 
 // Script is the runner of any command. The zero value repeats the whole command,
@@ -37,9 +38,12 @@ func (Script) Detect(Command) bool { return true }
 // Repeat returns the whole command.
 func (Script) Repeat(c Command, _ Test) Command { return c }
 
+// failFast matches the flags with which well-known runners stop at a failure.
+var failFast = lazy.Regexp(`(pytest|playwright)\b.* -[a-z]*x[a-z]*( |$)| --?(exitfirst|bail|fail-?fast|maxfail|max-failures|stop-on-failure)(=[^0f]| |$)`)
+
 // Prepare implements [Runner].
 func (s Script) Prepare(c Command, req Request) (Plan, error) {
-	plan := Plan{Command: c, Reports: s.Reports, Traits: Traits{Opaque: true}}
+	plan := Plan{Command: c, Reports: s.Reports, Traits: Traits{Opaque: true, StopsEarly: failFast().MatchString(c.String())}}
 	plan.Read = func(ctx context.Context, e Ended) (*testdelta.Run, error) {
 		run, err := e.Load(ctx, s.Loader)
 		if err == nil && len(run.Results) == 0 && e.Code == 0 && req.First == nil {

@@ -3,8 +3,8 @@ package verify
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,32 +12,30 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/history/origin"
 	"github.com/testdelta/testdelta/internal/git"
+	"github.com/testdelta/testdelta/internal/lazy"
+	"github.com/testdelta/testdelta/runner/worktree"
 )
 
 // checkout is the user's work tree, and how it differs from the base.
 type checkout struct {
-	top, gitDir string
-	prefix      string // of the job's folder, from top, with slashes
-	head        string
-
-	// baseCommit is empty if there is none; why says how it was chosen, or why not.
-	baseCommit, why string
-	changed         []string // from top, with slashes
-	own             written  // the user's own edits
+	*worktree.Repo
+	// other is the commit to verify, if that is not the work tree as it stands.
+	other   string
+	from    worktree.Base
+	changed []string // from the top, with slashes
+	own     written  // the user's own edits
+	// losesTests is set if the change seems to delete tests or switch them off.
+	losesTests bool
 }
 
 // openCheckout takes no file that fits one of the report globs for an edit.
-func openCheckout(ctx context.Context, dir, base string, reports []string) (*checkout, error) {
-	out, err := git.Repo(dir).Run(ctx, "rev-parse", "--path-format=absolute",
-		"--show-toplevel", "--git-common-dir", "--show-prefix", "HEAD")
-	facts := strings.Split(out, "\n")
-	if err != nil || len(facts) != 4 {
-		return nil, fmt.Errorf("verify needs a git work tree with a commit: %w", cmp.Or(err, errors.New("this is none")))
+func openCheckout(ctx context.Context, dir, commit, base string, reports []string) (*checkout, error) {
+	repo, err := worktree.Open(ctx, dir)
+	if err != nil {
+		return nil, fmt.Errorf("verify: %w", err)
 	}
-	c := &checkout{top: filepath.Clean(facts[0]), gitDir: facts[1], prefix: strings.TrimSuffix(facts[2], "/"), head: facts[3]}
+	c := &checkout{Repo: repo}
 	edits, err := c.edits(ctx)
 	if err != nil {
 		return nil, err
@@ -53,82 +51,79 @@ func openCheckout(ctx context.Context, dir, base string, reports []string) (*che
 			c.own[e.name] = e.modified
 		}
 	}
-	if err := c.chooseBase(ctx, base, len(c.own) > 0); err != nil {
+	target := *repo
+	if commit != "" {
+		if target.Head, err = c.git(ctx, "rev-parse", "--verify", "--end-of-options", commit+"^{commit}"); err != nil {
+			return nil, fmt.Errorf("there is no commit %s: %w", commit, err)
+		}
+		if target.Head != c.Head || len(c.own) > 0 {
+			c.other, c.changed = target.Head, nil
+		}
+	}
+	if c.from, err = target.Base(ctx, base, len(c.own) > 0 && c.other == ""); err != nil {
 		return nil, err
 	}
-	list := []string{"diff-tree", "-r", "-z", "--name-only", "--no-renames", c.baseCommit, c.head}
-	if c.baseCommit == "" {
-		list = []string{"ls-tree", "-r", "-z", "--name-only", c.head}
+	return c, c.listChanged(ctx, target.Head)
+}
+
+// listChanged adds the files that differ between the base and a commit. Where
+// git has no base, as in a shallow clone, those are all of them.
+func (c *checkout) listChanged(ctx context.Context, commit string) error {
+	committed, err := c.names(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", cmp.Or(c.from.Commit, "none"), commit, "--")
+	if err != nil {
+		committed, err = c.names(ctx, "ls-tree", "-r", "-z", "--name-only", commit)
 	}
-	committed, err := c.names(ctx, list...)
 	c.changed = append(c.changed, committed...)
 	slices.Sort(c.changed)
-	c.changed = slices.Compact(c.changed)
-	return c, err
+	if c.changed = slices.Compact(c.changed); c.from.Commit != "" && slices.ContainsFunc(c.changed, mayHoldTests().MatchString) {
+		// If git cannot tell, the base is not asked.
+		diff, _ := c.git(ctx, slices.DeleteFunc([]string{"diff", "-U0", "--no-ext-diff", "--no-color", "-M", c.from.Commit, c.other}, func(s string) bool { return s == "" })...)
+		c.losesTests = losesTests(diff)
+	}
+	return err
+}
+
+var (
+	mayHoldTests = lazy.Regexp(`(?i)test|spec|\.rs$`)
+	declaresTest = lazy.Regexp(`^-\s*(func (Test|Example|Fuzz)\w*|(async )?def test\w*|class Test\w*|@\w*Test\b|#\[\w*(::)?test\b|\[(Fact|Theory|Test)\b|(it|test|specify|scenario|t\.Run)\b[ (.].{0,40})`)
+	switchesOff  = lazy.Regexp(`^\+.*(?i:\bskip|@Disabled|@Ignore|#\[ignore|\bx(it|describe|test)\b|\.(only|todo|fixme)\b|go:build|\bpending\b)`)
+)
+
+// losesTests reports whether a diff takes out a line that declares a test, or adds one that may skip some.
+// An edited line is both taken out and added.
+func losesTests(diff string) bool {
+	declared, inTests := map[string]int{}, false
+	for line := range strings.Lines(diff) {
+		switch {
+		case strings.HasPrefix(line, "diff --git "):
+			inTests = mayHoldTests().MatchString(strings.TrimSpace(line))
+		case !inTests:
+		case switchesOff().MatchString(line):
+			return true
+		case line[0] == '-' || line[0] == '+':
+			if m := declaresTest().FindStringSubmatch("-" + line[1:]); m != nil && line[0] == '-' {
+				declared[m[1]]--
+			} else if m != nil {
+				declared[m[1]]++
+			}
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(declared)), func(n int) bool { return n < 0 })
 }
 
 // fits reports whether a file fits one of some globs from the job's folder, or lies in a folder that does.
 func (c *checkout) fits(globs []string, file string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool {
-		glob = path.Join(c.prefix, filepath.ToSlash(glob))
+		glob = path.Join(c.Prefix, filepath.ToSlash(glob))
 		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(path.Join(glob, "**"), file)
 	})
 }
 
-// renames returns what rewrites the paths, from a folder, of the files that moved since the base.
-func (c *checkout) renames(ctx context.Context, dir string) (*strings.Replacer, error) {
-	within := strings.TrimPrefix(path.Clean(dir)+"/", "./")
-	moves, err := c.names(ctx, "diff-index", "-M", "--diff-filter=R", "--name-status", "-z", "--relative="+within, c.baseCommit)
-	var pairs []string
-	for move := range slices.Chunk(moves, 3) {
-		pairs = append(pairs, move[1:]...)
-	}
-	return strings.NewReplacer(pairs...), err
-}
-
 func (c *checkout) git(ctx context.Context, args ...string) (string, error) {
-	return git.Repo(c.top).Run(ctx, args...)
+	return git.Repo(c.Top).Run(ctx, args...)
 }
 
 func (c *checkout) names(ctx context.Context, args ...string) ([]string, error) {
 	out, err := c.git(ctx, args...)
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
-}
-
-// chooseBase takes the merge base with a ref or, if that is a clean HEAD, its parent.
-func (c *checkout) chooseBase(ctx context.Context, ref string, dirty bool) (err error) {
-	if ref == "" {
-		err = c.forkOfBaseBranch(ctx)
-	} else if c.baseCommit, err = c.git(ctx, "merge-base", "--end-of-options", c.head, ref); err != nil {
-		err = fmt.Errorf("HEAD has no merge base with %s; in a shallow clone, fetch more: %w", ref, err)
-	} else {
-		c.why = "the merge base with " + ref
-	}
-	if err != nil || c.baseCommit != c.head {
-		return err
-	}
-	if c.why = "HEAD, which this work tree changes"; !dirty {
-		c.why = "the parent commit"
-		if c.baseCommit, _ = c.git(ctx, "rev-parse", "--verify", "--quiet", c.head+"^"); c.baseCommit == "" {
-			c.why = "git has no commit before this one; in a shallow clone, fetch more"
-		}
-	}
-	return nil
-}
-
-func (c *checkout) forkOfBaseBranch(ctx context.Context) error {
-	run := &testdelta.Run{Info: testdelta.Info{Commit: c.head}}
-	if err := (origin.Detector{Dir: c.top}).Fill(ctx, run); err != nil {
-		return err
-	}
-	if !run.Branched { // what has not been pushed is the change
-		pushed, _ := c.git(ctx, "merge-base", c.head, "refs/remotes/origin/"+run.Base)
-		c.baseCommit, c.why = cmp.Or(pushed, c.head), "the merge base with origin/"+run.Base
-		return nil
-	}
-	if _, err := c.git(ctx, "cat-file", "-e", run.Fork+"^{commit}"); err != nil {
-		return errors.New("cannot tell where this change left the base branch: name it with --base; in a shallow clone, fetch more")
-	}
-	c.baseCommit, c.why = run.Fork, "the commit where this change left "+run.Base
-	return nil
 }

@@ -39,7 +39,7 @@ func TestARedBaseHidesNothingAndOnlyAffectedPackagesRun(t *testing.T) {
 	if slices.ContainsFunc(o.Tests, func(t *gate.Test) bool { return t.Name == "TestMail" }) {
 		t.Error("package mail was run")
 	}
-	if !slices.ContainsFunc(o.Tests, func(t *gate.Test) bool { return t.Rerun == "go test shop/cart -run '^TestTotal$'" }) {
+	if !slices.ContainsFunc(o.Tests, func(t *gate.Test) bool { return t.Rerun == "go test '-run=^TestTotal$' shop/cart" }) {
 		t.Error("no command reproduces TestTotal")
 	}
 

@@ -1,77 +1,66 @@
 package verify
 
 import (
+	"cmp"
+	"context"
 	"slices"
-	"strings"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/flaky"
 	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/history/origin"
+	"github.com/testdelta/testdelta/judge"
+	"github.com/testdelta/testdelta/rerun"
 )
 
-// judge gives the verdicts. A task for which the base has no answer is an
-// environment of its own, so that its failures alone are unproven.
-func (v *verifier) judge(tasks []*task) (*gate.Outcome, error) {
-	info := testdelta.Info{Commit: v.head, Partial: true}
-	run, base := &testdelta.Run{Info: info}, &testdelta.Run{Info: testdelta.Info{Commit: v.baseCommit, Partial: true}}
-	var unanswered []gate.Comparison
+// ciRules need what only a CI job has: a history, metrics and environments.
+var ciRules = []string{
+	"allTestsContainEnv", "baselineRequired", "environmentsTested", "maxBaselineAge", "maxFailureAge", "maxSlowdown",
+	"metricMax", "metricMaxDelta", "metricMaxDeltaPercent", "metricMin",
+}
+
+// judge joins the tasks into one run, and checks the gate's rules on it.
+func (v *verifier) judge(ctx context.Context, tasks []*task) (*gate.Outcome, error) {
+	run := &testdelta.Run{Info: testdelta.Info{Commit: cmp.Or(v.other, v.Head), Dirty: len(v.own) > 0 && v.other == "", Fork: v.from.Commit}}
+	c := gate.Comparison{Run: run, Reruns: map[int]*gate.Evidence{}}
+	var base *testdelta.Run
 	for _, t := range tasks {
-		if t.unanswered != "" {
-			own := &testdelta.Run{Info: info, Results: t.results}
-			if len(tasks) > 1 {
-				own.Env = t.Name
-			}
-			unanswered = append(unanswered, gate.Comparison{Run: own, Past: testdelta.NoPast(t.unanswered)})
-			continue
+		for i, e := range t.evidence {
+			c.Reruns[len(run.Results)+i] = e
 		}
-		run.Results, base.Results = append(run.Results, withoutFallenTallies(t.results, t.atBase)...), append(base.Results, t.atBase...)
+		run.Results, run.Notes = append(run.Results, t.First.Results...), append(run.Notes, t.First.Notes...)
+		if run.ExitCode = cmp.Or(run.ExitCode, t.First.ExitCode); t.WholeBase() != nil {
+			base = new(testdelta.Run)
+		}
+		// Some of the tests are a piece of the suite, as a shard is: the rules on their number do not apply.
+		if t.skipped != "" || t.selected {
+			run.Shard = testdelta.Shard{Index: 1, Total: 2}
+		}
 	}
-	past := testdelta.NoPast("nothing failed that the base had to be asked about")
-	if len(base.Results) > 0 || slices.ContainsFunc(run.Results, isRed) {
-		past = v.Names.PastOf(base).From(testdelta.Origin{Why: v.why + "; only what failed was run there"})
+	for i := 0; base != nil && i < len(tasks); i++ {
+		// A task that was not run at the base counts as unchanged.
+		base.Results = append(base.Results, cmp.Or(tasks[i].WholeBase(), tasks[i].First.Run).Results...)
 	}
-	if len(run.Results) > 0 {
-		unanswered = slices.Insert(unanswered, 0, gate.Comparison{Run: run, Past: past})
-	}
-	g := v.Gate.OnFailures()
-	g.Detector = flaky.Func(func(c flaky.Case) (string, bool) {
-		why, ok := v.flakes[c.Result.ID]
-		return why, ok && c.Run == &run.Info
-	})
-	o, err := g.CheckAll(unanswered...)
+	c.Past = v.base.Past(base)
+	origin.Detector{Dir: v.Dir}.ListChanged(ctx, run, v.from.Commit)
+	o, err := (&judge.Job{Config: v.Config}).Conclude(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range o.Tests {
-		t.Timing, t.Usual = "", 0 // one timing of each says nothing
-		if t.History == nil && !t.Status.Red() {
-			t.Transition = "" // it is not known to be new
-		}
+	forCI := func(v gate.Violation) bool { return slices.Contains(ciRules, v.Rule) }
+	o.Violations, o.LetThrough = slices.DeleteFunc(o.Violations, forCI), slices.DeleteFunc(o.LetThrough, forCI)
+	tests := o.Tests
+	for _, t := range tests {
+		t.Blocking = t.Blocking && (t.Status != testdelta.Passed || t.Timing == "" || blocks(o, t))
+	}
+	rerun.DropGuesses(o)
+	for _, t := range tasks {
+		t.Explain(tests[:len(t.First.Results)], cmp.Or(v.Dir, "."))
+		tests = tests[len(t.First.Results):]
 	}
 	return o, nil
 }
 
-// explain says how to see each blocking failure again, and cuts a check's output down to what is new.
-func (v *verifier) explain(o *gate.Outcome, tasks []*task) {
-	owners := map[testdelta.ID]*task{}
-	for _, t := range tasks {
-		for _, r := range t.results {
-			if isRed(r) {
-				owners[r.ID] = t
-			}
-		}
-	}
-	for _, test := range o.Tests {
-		t := owners[test.ID]
-		if !test.Blocking || t == nil {
-			continue
-		}
-		test.Rerun = t.reproduce(test.Result, v.prefix)
-		if test.ID == t.id() && test.Verdict == gate.Introduced {
-			test.Reason = "the base did not fail this way"
-			if fresh := newFindings(test); len(fresh) > 0 {
-				test.Message, test.Reason = strings.Join(fresh, "\n"), "the base has other findings, but not these"
-			}
-		}
-	}
+// blocks reports whether one of an outcome's violations holds a test against the run.
+func blocks(o *gate.Outcome, t *gate.Test) bool {
+	return slices.ContainsFunc(o.Violations, func(v gate.Violation) bool { return !v.Warning && slices.Contains(v.Tests, t) })
 }

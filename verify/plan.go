@@ -10,55 +10,60 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats"
+	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/gate/config"
+	"github.com/testdelta/testdelta/internal/lazy"
+	"github.com/testdelta/testdelta/rerun"
+	"github.com/testdelta/testdelta/run"
+	"github.com/testdelta/testdelta/runner"
 	"github.com/testdelta/testdelta/verify/affected"
 )
 
 // task is one command, and what came of it.
 type task struct {
-	config.Check
-	dir     string   // from the top of a work tree, with slashes
-	argv    []string // unset if a shell runs Check.Run
-	goTest  *goTest  // set if it is a plain "go test"
-	skipped string   // why it is not run
-
-	results, atBase []testdelta.Result
-	code, baseCode  int    // exit statuses
-	unanswered      string // why the base has no results
+	rerun.Session
+	skipped    string // why it is not run
+	selected   bool   // it runs only some of the tests
+	mayBeEmpty bool   // it is one of Go's own, in a module that may only list tools
+	evidence   map[int]*gate.Evidence
 }
 
-// id names the result that stands for the whole command.
-func (t *task) id() testdelta.ID { return testdelta.ID{Suite: "check", Name: t.Name} }
+var noPackages = lazy.Regexp(`^go: warning: "./..." matched no packages\nno packages to \w+$`)
 
-func (t *task) isWhole(r testdelta.Result) bool { return r.ID == t.id() }
+func (t *task) name() string { return cmp.Or(t.Command.Name, t.Command.String()) }
 
+// newTask returns the task of a check in a folder, which is given from the top. It runs argv, if there is one.
 func (v *verifier) newTask(check config.Check, dir string, argv ...string) *task {
-	check.Timeout = cmp.Or(check.Timeout, v.Timeout)
-	t := &task{Check: check, dir: dir, argv: argv}
-	if len(argv) == 0 && !strings.ContainsAny(check.Run, "|&;<>()$`\\\"'*?[#~%\n") { // a shell would only split it
-		argv = strings.Fields(check.Run)
+	tests := run.Tests{Runners: v.Runners, Rerun: check.Rerun, Command: runner.Command{
+		Name: check.Name, Dir: filepath.Join(v.Top, dir), Argv: argv, Shell: check.Run, Timeout: cmp.Or(check.Timeout, v.Timeout),
+	}}
+	// A known runner can select tests, and no history depends on the names in the check's own report.
+	r := tests.Runner(formats.Loader{})
+	if _, unknown := r.(runner.Script); unknown {
+		tests.Reports = check.Report
+		r = tests.Runner(formats.Loader{})
 	}
-	if t.goTest = parseGoTest(argv); t.goTest != nil {
-		t.argv = t.goTest.command(t.goTest.packages)
-	}
-	return t
+	return &task{Session: rerun.Session{
+		Runner: r, Command: tests.Command, Base: v.base, Here: v.here, Setup: check.Setup, Budget: v.Budget,
+		Log: func(text string) { v.logf("%s", text) },
+	}}
 }
 
 // plan lists what to run: the command, or else the checks, or else what suits a Go module.
 func (v *verifier) plan(ctx context.Context) ([]*task, error) {
 	if len(v.Command) > 0 {
-		return []*task{v.newTask(config.Check{Name: commandLine(v.Command), Report: v.Reports}, v.prefix, v.Command...)}, nil
+		return []*task{v.newTask(config.Check{Report: v.Reports, Rerun: v.Rerun, Setup: v.Setup}, v.Prefix, v.Command...)}, nil
 	}
-	if len(v.Reports) > 0 {
-		return nil, errors.New("--report goes with a command; a configured check has the key report")
+	if len(v.Reports) > 0 || v.Rerun != "" || v.Setup != "" {
+		return nil, errors.New("--report, --rerun and --setup go with a command; a configured check has keys for them")
 	}
 	if len(v.Checks) == 0 || v.NoChecks {
 		return v.planForGo(ctx)
 	}
 	var tasks []*task
 	for _, check := range v.Checks {
-		t := v.newTask(check, v.prefix)
+		t := v.newTask(check, v.Prefix)
 		if len(check.Paths) > 0 && !slices.ContainsFunc(v.changed, func(file string) bool { return v.fits(check.Paths, file) }) {
 			t.skipped = "none of its paths changed"
 		}
@@ -68,12 +73,16 @@ func (v *verifier) plan(ctx context.Context) ([]*task, error) {
 }
 
 func (v *verifier) planForGo(ctx context.Context) (tasks []*task, err error) {
-	modules, err := affected.Select(ctx, v.top, filepath.Join(v.top, v.prefix), v.changed)
+	top := v.Top
+	if v.here != nil {
+		top = v.here.Top
+	}
+	modules, err := affected.Select(ctx, top, filepath.Join(top, v.Prefix), v.changed)
 	if err != nil {
 		return nil, err
 	}
 	for _, m := range modules {
-		dir, err := filepath.Rel(v.top, m.Dir)
+		dir, err := filepath.Rel(top, m.Dir)
 		if err != nil {
 			return nil, err
 		}
@@ -82,7 +91,9 @@ func (v *verifier) planForGo(ctx context.Context) (tasks []*task, err error) {
 			if len(modules) > 1 {
 				name += " in " + dir
 			}
-			tasks = append(tasks, v.newTask(config.Check{Name: name}, dir, argv...))
+			t := v.newTask(config.Check{Name: name}, dir, argv...)
+			t.mayBeEmpty, t.selected = true, !m.All && !v.losesTests
+			tasks = append(tasks, t)
 		}
 		for _, why := range m.Why {
 			v.logf("%s", why)
@@ -91,7 +102,7 @@ func (v *verifier) planForGo(ctx context.Context) (tasks []*task, err error) {
 			add("go build", "go", "build", "-o", os.DevNull, "./...")
 			add("go vet", "go", "vet", "./...")
 		}
-		if m.All {
+		if m.All || v.losesTests { // a loss counts against the whole suite
 			add("go test", "go", "test", "./...")
 		} else if len(m.Packages) > 0 {
 			add("go test", append([]string{"go", "test"}, m.Packages...)...)
@@ -101,7 +112,8 @@ func (v *verifier) planForGo(ctx context.Context) (tasks []*task, err error) {
 		if !v.inGoModule(ctx) {
 			return nil, errors.New("there is nothing to run: give a command after --, or checks in " + config.DefaultFile)
 		}
-		tasks = append(tasks, &task{Check: config.Check{Name: "go test"}, skipped: "no change can affect a test"})
+		tasks = append(tasks, v.newTask(config.Check{Name: "go test"}, v.Prefix))
+		tasks[0].skipped = "no change can affect a test"
 	}
 	return tasks, nil
 }
@@ -109,7 +121,7 @@ func (v *verifier) planForGo(ctx context.Context) (tasks []*task, err error) {
 // inGoModule reports whether the job's folder lies in a Go module, or has one under it.
 func (v *verifier) inGoModule(ctx context.Context) bool {
 	files, _ := v.names(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(glob)**/go.mod")
-	here := strings.TrimPrefix(v.prefix+"/", "/")
+	here := strings.TrimPrefix(v.Prefix+"/", "/")
 	return slices.ContainsFunc(files, func(file string) bool {
 		dir := strings.TrimSuffix(file, "go.mod")
 		return strings.HasPrefix(here, dir) || strings.HasPrefix(dir, here)

@@ -1,6 +1,6 @@
-// Package verify says what a work tree's changes broke, with no history: it runs
-// checks there and, where they fail, again at the base commit. It compares test
-// by test and finding by finding, so a check that is already red hides nothing.
+// Package verify says what a work tree's changes broke, with no history. It runs
+// several checks, or the Go tests that the changes can affect, and settles what
+// fails as package run does.
 package verify
 
 import (
@@ -9,34 +9,47 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"time"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/gate/config"
-	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/secret"
+	"github.com/testdelta/testdelta/internal/source"
+	"github.com/testdelta/testdelta/rerun"
+	"github.com/testdelta/testdelta/runner"
+	"github.com/testdelta/testdelta/runner/worktree"
 )
 
 // Job says what to verify. The zero value builds, vets and tests what changed
 // in the Go module of the current folder.
 type Job struct {
-	// Config has the checks, and the quarantine; see [config.Load].
+	// Config has the checks and the gate; see [config.Load].
 	config.Config
 	// Dir is the folder in which commands run.
 	Dir string
+	// Commit, if set, is verified in place of the work tree.
+	Commit string
 	// Base is a commit or branch to compare with. The default is the base branch.
 	Base string
 	// Command, if set, is run in place of the checks, with no shell.
 	Command []string
-	// Reports are the files, folders or globs of the reports that Command writes.
-	Reports []string
+	// Reports, Rerun and Setup are those of a [config.Check], for Command.
+	Reports      []string
+	Rerun, Setup string
+	// Runners are tried before the built-in ones.
+	Runners []runner.Runner
 	// Timeout limits each command that has no limit of its own. Zero is none.
 	Timeout time.Duration
+	// Budget limits each check's reruns. Zero means the longer of five minutes and twice its first run.
+	Budget time.Duration
 
 	// NoChecks runs only Command or the Go tests: no configured check, build or vet.
 	NoChecks bool
-	// NoBase leaves the base alone, so that every failure is unproven.
+	// NoBase leaves the base alone, so that every failure that stays is unproven.
 	NoBase bool
 	// NoCache runs the base even if its results are known.
 	NoCache bool
@@ -48,92 +61,103 @@ type Job struct {
 type verifier struct {
 	Job
 	*checkout
-	base        *worktree // made when first needed
-	flakes      map[testdelta.ID]string
-	steppedOver map[testdelta.ID]bool // crashes
+	here *worktree.Tree // set if the commit to verify is not what the checkout holds
+	base *rerun.Base
 }
 
 // Verify runs the job. It leaves the checkout, the index and the stash as they
 // are, but for what the commands themselves write. If ctx ends, so do they.
 // An error means that the changes cannot be judged, not that they fail.
 func (j Job) Verify(ctx context.Context) (_ *gate.Outcome, err error) {
-	v := &verifier{Job: j, flakes: map[testdelta.ID]string{}, steppedOver: map[testdelta.ID]bool{}}
+	v := &verifier{Job: j}
 	reports := slices.Clone(j.Reports)
 	for _, check := range j.Checks {
 		reports = append(reports, check.Report...)
 	}
-	if v.checkout, err = openCheckout(ctx, j.Dir, j.Base, reports); err != nil {
+	if v.checkout, err = openCheckout(ctx, j.Dir, j.Commit, j.Base, reports); err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, v.base.remove()) }()
+	v.base = &rerun.Base{Base: v.from, Repo: v.Repo, Names: j.Names, Cache: !j.NoCache}
+	if j.NoBase {
+		v.base.Base = worktree.Base{Why: "the base was not run: leave --baseline-on-failure on"}
+	}
+	defer func() { err = errors.Join(err, v.base.Close(), v.here.Remove()) }()
+	if v.other != "" {
+		if v.here, err = v.Checkout(ctx, v.other); err != nil {
+			return nil, err
+		}
+	}
 	tasks, err := v.plan(ctx)
 	if err != nil {
 		return nil, err
 	}
-	err = v.runHere(ctx, tasks)
-	rewrote, noteErr := v.noteWritten(context.WithoutCancel(ctx))
-	if err = cmp.Or(err, noteErr); err != nil {
+	err = v.runAll(ctx, tasks)
+	if err = cmp.Or(err, v.noteWritten(context.WithoutCancel(ctx))); err != nil {
 		return nil, err
 	}
-	o, err := v.compare(ctx, tasks)
-	if err != nil || o.Passed() {
-		return o, err
-	}
-	// A test that rewrites its snapshot passes the next time, and is no flake.
-	for i := 0; i < len(tasks) && !rewrote; i++ {
-		if err := v.findFlakes(ctx, tasks[i], o); err != nil {
-			return nil, fmt.Errorf("%s, run again: %w", tasks[i].Name, err)
-		}
-	}
-	if o, err = v.judge(tasks); err != nil {
-		return nil, err
-	}
-	v.explain(o, tasks)
-	_, err = v.noteWritten(ctx)
-	return o, err
+	return v.judge(ctx, tasks)
 }
 
-func (v *verifier) runHere(ctx context.Context, tasks []*task) (err error) {
+// runAll runs each task once, and then settles their failures.
+func (v *verifier) runAll(ctx context.Context, tasks []*task) error {
 	for _, t := range tasks {
-		if t.skipped != "" {
-			t.results = []testdelta.Result{{ID: t.id(), Status: testdelta.Skipped, Message: t.skipped}}
-			v.logf("Skipping %s: %s", t.Name, t.skipped)
-			continue
+		if err := v.runFirst(ctx, t); err != nil {
+			return fmt.Errorf("%s: %w", t.name(), err)
 		}
-		v.logf("Running %s", t.Name)
-		if t.results, t.code, err = v.run(ctx, t, v.top); err != nil {
-			return fmt.Errorf("%s: %w", t.Name, err)
+	}
+	for _, t := range tasks {
+		if err := v.settle(ctx, t); err != nil {
+			return fmt.Errorf("%s: %w", t.name(), err)
 		}
 	}
 	return nil
 }
 
-// compare runs at the base what failed here, and judges.
-func (v *verifier) compare(ctx context.Context, tasks []*task) (*gate.Outcome, error) {
-	for _, t := range tasks {
-		if slices.ContainsFunc(t.results, isRed) {
-			if err := v.runAtBase(ctx, t); err != nil {
-				return nil, fmt.Errorf("%s, at the base: %w", t.Name, err)
-			}
-			t.results = append(t.results, t.unfinished()...)
+func (v *verifier) runFirst(ctx context.Context, t *task) (err error) {
+	if t.skipped != "" {
+		v.logf("Skipping %s: %s", t.name(), t.skipped)
+		id := runner.CommandID(t.name())
+		t.First = &runner.Outcome{CommandID: id, Run: &testdelta.Run{Results: []testdelta.Result{{ID: id, Status: testdelta.Skipped, Message: t.skipped}}}}
+		return nil
+	}
+	v.logf("Running %s", t.name())
+	command := t.Command
+	if v.here != nil {
+		if command, err = rerun.Prepare(ctx, v.here, command, t.Setup); err != nil {
+			return err
 		}
 	}
-	o, err := v.judge(tasks)
-	for i := 0; i < len(tasks) && err == nil && o.Passed() && len(v.steppedOver) < maxCrashes; {
-		var ran bool
-		if ran, err = v.runPastCrashes(ctx, tasks[i], o); err == nil && ran {
-			o, err = v.judge(tasks)
-		} else {
-			i++
-		}
+	t.Began = time.Now()
+	if t.First, err = runner.Run(ctx, t.Runner, command, runner.Request{}); err != nil {
+		return err
 	}
-	return o, err
+	source.Open(ctx, command.Dir).HashLines(t.First.Run)
+	if n := len(t.First.Results); n == 0 || t.mayBeEmpty && noPackages().MatchString(t.First.Results[n-1].Message) {
+		t.First.ExitCode, t.First.Results = 0, []testdelta.Result{{ID: t.First.CommandID, Status: testdelta.Skipped, Message: "there is nothing to run"}}
+	}
+	return nil
 }
 
-func isRed(r testdelta.Result) bool { return r.Status.Red() }
+func (v *verifier) settle(ctx context.Context, t *task) (err error) {
+	if t.skipped != "" {
+		return nil
+	}
+	t.evidence, err = t.Settle(ctx, func() (*gate.Outcome, error) { return v.Gate.Check(t.First.Run, testdelta.Past{}) })
+	hasTests := slices.ContainsFunc(t.First.Results, func(r testdelta.Result) bool { return r.ID != t.First.CommandID })
+	if err != nil || !v.losesTests || v.NoBase || !hasTests && t.Runner.Name() == "script" {
+		return err
+	}
+	// Only the base's own results show which tests were deleted or switched off.
+	whyNot, err := t.RunAtBase(ctx)
+	if whyNot != "" {
+		t.First.Notes = append(t.First.Notes, "tests that were removed or skipped may not be listed, as "+whyNot)
+	}
+	return err
+}
 
 func (v *verifier) logf(format string, args ...any) {
 	if v.Log != nil {
-		_ = report.Message(v.Log, fmt.Sprintf(format, args...)) // a log that is lost changes no verdict
+		line := readtext.Clean(secret.In(os.Environ()).Text(fmt.Sprintf(format, args...)))
+		fmt.Fprintln(v.Log, line) // a log that is lost changes no verdict
 	}
 }

@@ -3,7 +3,9 @@ package verify
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +26,7 @@ func (c *checkout) edits(ctx context.Context) ([]edit, error) {
 	edits := make([]edit, len(lines))
 	for i, line := range lines {
 		edits[i] = edit{name: line[len("XY "):], untracked: strings.HasPrefix(line, "??")}
-		if info, err := os.Lstat(filepath.Join(c.top, edits[i].name)); err == nil {
+		if info, err := os.Lstat(filepath.Join(c.Top, edits[i].name)); err == nil {
 			edits[i].modified = info.ModTime()
 		}
 	}
@@ -37,7 +39,7 @@ func (c *checkout) edits(ctx context.Context) ([]edit, error) {
 type written map[string]time.Time
 
 func (c *checkout) writtenFile() string {
-	return filepath.Join(c.gitDir, "testdelta", "written-"+hash([]byte(c.top))+".json")
+	return filepath.Join(c.GitDir, "testdelta", fmt.Sprintf("written-%x.json", sha256.Sum256([]byte(c.Top))))
 }
 
 // readWritten does without a list that is missing or damaged.
@@ -54,23 +56,21 @@ func (w written) has(e edit) bool {
 	return ok && at.Equal(e.modified)
 }
 
-// noteWritten keeps the list of what checks have written, and reports whether a tracked file is among it.
-func (c *checkout) noteWritten(ctx context.Context) (tracked bool, err error) {
+// noteWritten keeps the list of what checks have written.
+func (c *checkout) noteWritten(ctx context.Context) error {
 	edits, err := c.edits(ctx)
 	if err != nil {
-		return false, err
+		return err
 	}
 	w := written{}
 	for _, e := range edits {
-		if at, own := c.own[e.name]; !own {
-			w[e.name], tracked = e.modified, tracked || !e.untracked
-		} else if !at.Equal(e.modified) {
-			tracked = tracked || !e.untracked
+		if _, own := c.own[e.name]; !own {
+			w[e.name] = e.modified
 		}
 	}
 	data, err := json.Marshal(w)
 	if err == nil && len(w) > 0 && os.MkdirAll(filepath.Dir(c.writtenFile()), 0o777) == nil {
 		_ = atomic.WriteFile(c.writtenFile(), bytes.NewReader(data)) // a git directory may be read-only
 	}
-	return tracked, err
+	return err
 }

@@ -8,7 +8,7 @@ import (
 
 func diffCommand() *cobra.Command {
 	var (
-		j     job
+		j     = newJob()
 		out   verdictOutput
 		limit threshold
 	)

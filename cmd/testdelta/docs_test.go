@@ -168,7 +168,7 @@ func TestReadmeShowsTheRealOutput(t *testing.T) {
 		t.Fatal("the README shows no command with its output")
 	}
 	var stdout, stderr strings.Builder
-	if got := run(t.Context(), strings.Fields(shown[1]), strings.NewReader(""), &stdout, &stderr); got != 1 {
+	if got := execute(t.Context(), strings.Fields(shown[1]), strings.NewReader(""), &stdout, &stderr); got != 1 {
 		t.Errorf("exit status %d, want 1\n%s", got, &stderr)
 	}
 	if d := cmp.Diff(shown[2], stdout.String()); d != "" {
@@ -192,7 +192,7 @@ func TestVersionAndCompletion(t *testing.T) {
 		{"__complete gate --exit", `^--exit-code\t`, 0},
 	} {
 		var out strings.Builder
-		got := run(t.Context(), strings.Fields(c.args), strings.NewReader(""), &out, &out)
+		got := execute(t.Context(), strings.Fields(c.args), strings.NewReader(""), &out, &out)
 		if got != c.status || !regexp.MustCompile(c.want).MatchString(out.String()) {
 			t.Errorf("%s: exit status %d, want %d and a match of %s in\n%s", c.args, got, c.status, c.want, &out)
 		}

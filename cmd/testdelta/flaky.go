@@ -12,7 +12,7 @@ import (
 
 func flakyCommand() *cobra.Command {
 	var (
-		j   job
+		j   = newJob()
 		out output[[]flaky.Tally]
 	)
 	cmd := &cobra.Command{

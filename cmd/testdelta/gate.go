@@ -9,7 +9,7 @@ import (
 
 func gateCommand() *cobra.Command {
 	var (
-		j     job
+		j     = newJob()
 		out   verdictOutput
 		limit threshold
 	)

@@ -26,7 +26,7 @@ func historyCommand() *cobra.Command {
 
 // onHistory adds the history flags to cmd, and makes it open the history and call run.
 func onHistory(cmd *cobra.Command, run func(h *history.History, args []string) error) *cobra.Command {
-	var j job
+	j := newJob()
 	j.registerHistory(cmd)
 	return j.runs(cmd, func(ctx context.Context, args []string) error {
 		h, err := j.Open(ctx)

@@ -12,9 +12,11 @@ import (
 
 // job is a [judge.Job] that flags fill in.
 type job struct {
-	judge.Job
+	*judge.Job
 	configFile string
 }
+
+func newJob() *job { return &job{Job: new(judge.Job)} }
 
 // runs adds --config to cmd, and makes it load the configuration, call run and close the job.
 func (j *job) runs(cmd *cobra.Command, run func(ctx context.Context, args []string) error) *cobra.Command {
@@ -33,10 +35,15 @@ func (j *job) runs(cmd *cobra.Command, run func(ctx context.Context, args []stri
 
 // registerAll adds the flags that say where the history is, how to read reports, and which run they are.
 func (j *job) registerAll(cmd *cobra.Command) {
+	j.registerRun(cmd)
+	cmd.Flags().IntVar(&j.Loader.ExitCode, "exit-code", 0, "the test runner's exit `status`; if its red tests do not explain it, that is a failure")
+}
+
+// registerRun is registerAll for a command that runs the tests itself.
+func (j *job) registerRun(cmd *cobra.Command) {
 	j.registerHistory(cmd)
 	j.registerReading(cmd)
 	flags := cmd.Flags()
-	flags.IntVar(&j.Loader.ExitCode, "exit-code", 0, "the test runner's exit `status`; if not 0 with no red test, that is a failure")
 	flags.StringVar(&j.Run.ID, "run-id", "", "`id` of the run, shared by its shards and environments (default the CI system's)")
 	flags.Func("attempt", "`number` of this try of the run, from 1 (default the CI system's)", positiveInto(&j.Run.Attempt))
 	flags.Func("shard", "the `piece` of the run that this is, such as 2/8 (default the CI system's)", shardInto(&j.Run.Shard))

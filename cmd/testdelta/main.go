@@ -24,11 +24,11 @@ var errBlocked = errors.New("something blocks")
 
 func main() {
 	delayFirstGC(os.Args[1:])
-	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(execute(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// run carries out a command line and returns its exit status.
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+// execute carries out a command line and returns its exit status.
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := rootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
 	root.SetIn(stdin)
@@ -61,7 +61,7 @@ Exit status: 0 nothing blocks, 1 something blocks, 2 cannot judge.`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-	}, showCommand(), diffCommand(), recordCommand(), gateCommand(), verifyCommand(), flakyCommand(), replayCommand(), historyCommand(), completionCommand())
+	}, runCommand(), showCommand(), diffCommand(), recordCommand(), gateCommand(), verifyCommand(), flakyCommand(), replayCommand(), historyCommand(), completionCommand())
 	root.SetFlagErrorFunc(usageError)
 	return root
 }

@@ -110,7 +110,7 @@ func TestLostOutputIsNotGreen(t *testing.T) {
 	const same = "../../examples/reports/main.xml"
 	for _, format := range []string{"console", "json", "hitspec"} {
 		var stderr strings.Builder
-		got := run(t.Context(), []string{"diff", same, same, "-o", format}, strings.NewReader(""), fullDisk{}, &stderr)
+		got := execute(t.Context(), []string{"diff", same, same, "-o", format}, strings.NewReader(""), fullDisk{}, &stderr)
 		if got != 2 || !strings.Contains(stderr.String(), "no space left") {
 			t.Errorf("-o %s: exit status %d and %q, want 2 and the cause", format, got, stderr.String())
 		}

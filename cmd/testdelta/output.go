@@ -92,6 +92,16 @@ func (out *output[T]) resolveTargets(standard format[T], file string) error {
 	return nil
 }
 
+// standard returns the name of the format that standard output gets, which is the console's if it gets none.
+func (out *output[T]) standard() string {
+	for _, t := range out.targets {
+		if t.file == "" {
+			return t.name
+		}
+	}
+	return "console"
+}
+
 func (out *output[T]) files() (files []string) {
 	for _, t := range out.targets {
 		if t.file != "" {

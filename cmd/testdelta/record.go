@@ -16,7 +16,7 @@ func recordCommand() *cobra.Command {
 		added bool
 	}
 	var (
-		j   job
+		j   = newJob()
 		out output[receipt]
 	)
 	cmd := &cobra.Command{

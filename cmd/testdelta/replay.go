@@ -13,7 +13,7 @@ import (
 
 func replayCommand() *cobra.Command {
 	var (
-		j   job
+		j   = newJob()
 		out output[*gate.Outcome]
 	)
 	cmd := &cobra.Command{

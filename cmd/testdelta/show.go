@@ -13,7 +13,7 @@ import (
 func showCommand() *cobra.Command {
 	type runs = []*testdelta.Run
 	var (
-		j   job
+		j   = newJob()
 		out output[runs]
 	)
 	cmd := &cobra.Command{

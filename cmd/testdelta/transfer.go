@@ -109,7 +109,7 @@ func historyPushCommand() *cobra.Command {
 
 func onRef(cmd *cobra.Command, did string, transfer func(gitref.Ref, context.Context, history.Store) (int, error)) *cobra.Command {
 	var (
-		j   job
+		j   = newJob()
 		ref gitref.Ref
 	)
 	j.registerHistory(cmd)

@@ -1,29 +1,34 @@
 package main
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"errors"
+	"io"
 	"os"
-	"os/signal"
-	"syscall"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/testdelta/testdelta/run"
 	"github.com/testdelta/testdelta/verify"
 )
 
 func verifyCommand() *cobra.Command {
 	var (
-		j   job
-		v   verify.Job
-		out verdictOutput
+		j     = newJob()
+		v     verify.Job
+		tests run.Tests
+		out   verdictOutput
 	)
 	cmd := &cobra.Command{
 		Use:   "verify [--base REF] [-- COMMAND...]",
 		Short: "Run checks here and, if they fail, at the base commit",
 		Long: `Run the command or the configured checks. With neither, build, vet and test what
-changed in a Go module. What fails is run again at the base commit, in a temporary
-work tree, and blocks only if the base did not fail in the same way.`,
+changed in a Go module. What fails is run again, here and at the base commit, as
+"testdelta run" does.`,
 		Example: `  testdelta verify
   testdelta verify --base origin/main -- golangci-lint run
   testdelta verify --report junit.xml -- pytest --junitxml=junit.xml`,
@@ -37,17 +42,44 @@ work tree, and blocks only if the base did not fail in the same way.`,
 	flags := cmd.Flags()
 	flags.StringVar(&v.Base, "base", "", "compare with the merge base with this `ref` (default the base branch)")
 	flags.StringVar(&v.Base, "base-branch", "", "the same as --base, for a `branch`")
-	flags.StringArrayVar(&v.Reports, "report", nil, "file, folder or `glob` of the reports that the command writes; may be repeated")
-	flags.Func("timeout", "end each command after this `period`, such as 10m", periodInto(&v.Timeout))
+	flags.StringVar(&v.Commit, "commit", "", "verify this `commit`, not the work tree")
+	prePush := flags.Bool("pre-push", false, "verify the commits being pushed, which git lists on a hook's standard input")
+	flags.Func("budget", "spend at most this `period` on each check's reruns (default 5m, or twice its first run)", periodInto(&v.Budget))
+	registerTests(cmd, &tests)
 	flags.BoolVar(&v.NoCache, "no-cache", false, "run the base even if its results are known")
 	checks := flags.Bool("checks", true, "run the configured checks, or go build and go vet; if false, only the Go tests")
 	atBase := flags.Bool("baseline-on-failure", true, "run what failed at the base; if false, every failure blocks")
 	out.register(cmd)
 	return j.runs(cmd, func(ctx context.Context, command []string) error {
-		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+		ctx, stop := untilInterrupted(ctx)
 		defer stop()
 		v.Config, v.Command, v.NoChecks, v.NoBase, v.Log = j.Config, command, !*checks, !*atBase, cmd.ErrOrStderr()
-		outcome, err := v.Verify(ctx)
-		return out.conclude(cmd, outcome, err)
+		v.Reports, v.Rerun, v.Setup, v.Timeout = tests.Reports, tests.Rerun, tests.Setup, tests.Command.Timeout
+		commits := []string{v.Commit}
+		if *prePush {
+			commits = pushedCommits(cmd.InOrStdin())
+		}
+		for _, v.Commit = range commits {
+			outcome, err := v.Verify(ctx)
+			if err := out.conclude(cmd, outcome, err); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
+}
+
+// pushedCommits returns the tip of each branch that is being pushed and not deleted.
+// The pre-commit framework reads git's list itself, and names one.
+func pushedCommits(stdin io.Reader) (commits []string) {
+	if os.Getenv("PRE_COMMIT") != "" {
+		return []string{cmp.Or(os.Getenv("PRE_COMMIT_TO_REF"), os.Getenv("PRE_COMMIT_LOCAL_BRANCH"), "HEAD")}
+	}
+	for lines := bufio.NewScanner(stdin); lines.Scan(); {
+		f := strings.Fields(lines.Text()) // local ref, local id, remote ref, remote id
+		if len(f) == 4 && strings.Trim(f[1], "0") != "" && strings.HasPrefix(f[2], "refs/heads/") && !slices.Contains(commits, f[1]) {
+			commits = append(commits, f[1])
+		}
+	}
+	return commits
 }

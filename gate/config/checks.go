@@ -14,6 +14,8 @@ type Check struct {
 	Run string
 	// Report has the files, folders or globs of the test reports that it writes.
 	Report []string
+	// Rerun is a shell line that runs the tests listed in the file $TESTDELTA_TESTS.
+	Rerun string
 	// Paths, if set, are globs of which a changed file must fit one for the check to run.
 	Paths []string
 	// Setup is a shell line that supplies what the base's fresh work tree lacks.
@@ -26,7 +28,7 @@ func checksInto(checks *[]Check) reader {
 	return each(func(v value) error {
 		var c Check
 		err := v.fields(fields{
-			"name": text(&c.Name), "run": text(&c.Run), "setup": text(&c.Setup),
+			"name": text(&c.Name), "run": text(&c.Run), "setup": text(&c.Setup), "rerun": text(&c.Rerun),
 			"report": globs(&c.Report), "paths": globs(&c.Paths), "timeout": duration(&c.Timeout),
 		}, "name", "run")
 		if err == nil && slices.ContainsFunc(*checks, func(other Check) bool { return other.Name == c.Name }) {

@@ -42,3 +42,9 @@ var project = runnertest.Project{
 }
 
 func TestConformance(t *testing.T) { runnertest.Run(t, project) }
+
+func TestVerdicts(t *testing.T) { runnertest.Verdicts(t, project) }
+
+func TestHiddenFailures(t *testing.T) { runnertest.HiddenFailures(t, project) }
+
+func TestCrash(t *testing.T) { runnertest.Crash(t, project) }

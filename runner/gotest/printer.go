@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -42,6 +43,9 @@ func (p *printer) Close() (err error) {
 	if json.Unmarshal(line, &e) != nil || e.Action == "" {
 		_, err = p.w.Write(line)
 		return err
+	}
+	if p.w == io.Writer(os.Stderr) && strings.HasPrefix(e.Output, "goroutine ") {
+		e.Output = " " + e.Output // or a test's crash would read as this program's own
 	}
 	root, _, isSubtest := strings.Cut(e.Test, "/")
 	key := [2]string{e.Package, root}

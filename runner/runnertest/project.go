@@ -26,6 +26,8 @@ type Project struct {
 	Command runner.Command
 	// FailFast, if set, is that command with the flag that stops at the first failure.
 	FailFast runner.Command
+	// Ignore has the lines of a .gitignore for what the command writes.
+	Ignore string
 	// Write writes the project into a folder, with these tests in this order.
 	Write func(t *testing.T, dir string, tests []Test)
 	// Names are at least six different names for tests, as awkward as the runner allows.

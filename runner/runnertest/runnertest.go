@@ -86,12 +86,17 @@ func (f *folder) firstRun(all []Test) (*runner.Outcome, []runner.Test) {
 
 func failureOf(run *testdelta.Run, n int) *testdelta.Result {
 	for i := range run.Results {
-		r := &run.Results[i]
-		if _, rest, ok := strings.Cut(r.Message, fmt.Sprint("fault ", n)); ok && r.Status.Red() && strings.IndexAny(rest, "0123456789") != 0 {
-			return r
+		if isFault(&run.Results[i], n) {
+			return &run.Results[i]
 		}
 	}
 	return nil
+}
+
+// isFault reports whether a result is the failure of test number n.
+func isFault(r *testdelta.Result, n int) bool {
+	_, rest, ok := strings.Cut(r.Message, fmt.Sprint("fault ", n))
+	return ok && r.Status.Red() && strings.IndexAny(rest, "0123456789") != 0
 }
 
 func (f *folder) checkFailFast(tests []runner.Test) {

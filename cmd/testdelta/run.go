@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/run"
+)
+
+func runCommand() *cobra.Command {
+	var (
+		r     run.Job
+		j     = job{Job: &r.Job}
+		out   verdictOutput
+		limit threshold
+	)
+	cmd := &cobra.Command{
+		Use:   "run [flags] -- COMMAND...",
+		Short: "Run the tests, and settle each failure by running it again",
+		Long: `Run your usual test command. Run each test that fails again, here and at the base
+commit, until it is clear whether the failure is introduced, inherited or flaky.
+Exit with 1 if the change introduced one. A history is used if there is one.`,
+		Example: `  testdelta run -- go test ./...
+  testdelta run --record -o html=report.html -- npm test
+  testdelta run --report out.xml --rerun ./rerun.sh -- make test`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 || cmd.ArgsLenAtDash() != 0 {
+				return usageError(cmd, errors.New("give the test command after --"))
+			}
+			return nil
+		},
+	}
+	j.registerRun(cmd)
+	out.register(cmd)
+	limit.register(cmd)
+	registerTests(cmd, &r.Tests)
+	flags := cmd.Flags()
+	flags.StringVar(&r.Base, "base", "", "compare with the merge base with this `ref` (default the base branch)")
+	flags.Func("budget", "spend at most this `period` on reruns (default 5m, or twice the first run)", periodInto(&r.Budget))
+	flags.StringArrayVar(&r.Baseline, "baseline", nil, "judge against this `REPORT`, not the history; may be repeated")
+	flags.BoolVar(&r.Record, "record", false, "store the run and its reruns in the history, whether it passes or not")
+	return j.runs(cmd, func(ctx context.Context, command []string) error {
+		ctx, stop := untilInterrupted(ctx)
+		defer stop()
+		r.Command.Argv, r.Log, r.Stdout, r.Stderr = command, logTo(cmd), cmd.OutOrStdout(), cmd.ErrOrStderr()
+		if out.standard() != "console" {
+			r.Stdout = r.Stderr
+		}
+		r.Gate.Rules, r.Outputs = append(r.Gate.Rules, limit.rules()...), out.files()
+		outcome, err := r.Settle(ctx)
+		if err == nil && out.standard() == "console" {
+			cmd.PrintErrln()
+		}
+		return out.conclude(cmd, outcome, err)
+	})
+}
+
+// registerTests adds the flags that say how to run tests.
+func registerTests(cmd *cobra.Command, tests *run.Tests) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&tests.Reports, "report", nil, "file, folder or `glob` of the reports that the command writes; may be repeated")
+	flags.StringVar(&tests.Rerun, "rerun", "", "shell `command` that runs the tests listed in the file $TESTDELTA_TESTS")
+	flags.StringVar(&tests.Setup, "setup", "", "shell `command` that prepares a fresh work tree, such as a build")
+	flags.Func("timeout", "end each command after this `period`, such as 10m", periodInto(&tests.Command.Timeout))
+}
+
+// untilInterrupted lets a command end its processes and remove its work tree on a signal.
+func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+}
+
+// logTo returns a function that shows progress on standard error.
+func logTo(cmd *cobra.Command) func(string) {
+	return func(text string) { _ = report.Message(cmd.ErrOrStderr(), "testdelta: "+text) } // a lost line changes no verdict
+}
