@@ -35,6 +35,7 @@ type PastBuilder struct {
 	timed        int   // tests that keep their durations
 	last         int32 // the test that Match found last
 	newer        *Run  // the run that Add took last
+	anyRun       bool  // the run to be judged is not known
 
 	// The run being added.
 	run      *PastRun
@@ -96,9 +97,14 @@ func newBuilder(names Names, needs Needs, runs ...*Run) *PastBuilder {
 		past:  Past{needs: needs, tests: newTestIndex(names, size), own: map[int32][]Sample{}, others: map[int32][]Sample{}},
 		tests: make([]testState, 0, size), last: -1,
 	}
-	for _, run := range runs {
+	var room [1]int32
+	for n, run := range runs {
+		newer := int32(len(b.tests))
 		for i := range run.Results {
-			b.addTest(&run.Results[i])
+			// An older run may lack the scope of a test that a newer one has.
+			if r := &run.Results[i]; n == 0 || !slices.ContainsFunc(b.past.tests.find(room[:0], &r.ID, -1), func(test int32) bool { return test < newer }) {
+				b.addTest(r)
+			}
 		}
 	}
 	b.open, b.past.histories = len(b.tests), make([]TestHistory, len(b.tests))

@@ -14,7 +14,7 @@ func (n Names) PastOf(runs ...*Run) Past {
 	}
 	b := newBuilder(n, Needs{Samples: math.MaxInt, Runs: math.MaxInt, Durations: true, Streaks: true}, runs...)
 	// The run to be judged is not known, so any test may turn out slow, and any number red.
-	b.past.pair, b.red = len(runs) == 1, outageTests
+	b.anyRun, b.past.pair, b.red = true, len(runs) == 1, outageTests
 	for i := range b.tests {
 		b.tests[i].status, b.tests[i].ran, b.tests[i].slow = Passed, true, true
 	}
@@ -35,9 +35,15 @@ func (b *PastBuilder) Add(earlier *Run) {
 		for _, test := range tests {
 			b.AddResult(test, r)
 		}
+		if reading.Missing && (len(tests) == 0 || tests[0] < 0) {
+			run.Results = append(run.Results, *r)
+		}
 	}
 	if reading.Missing {
-		run.Results, run.Duration, run.Config, run.Sources = earlier.Results, earlier.Duration(), earlier.Config, earlier.Sources
+		run.Duration, run.Config, run.Sources = earlier.Duration(), earlier.Config, earlier.Sources
+		if b.anyRun {
+			run.Results = earlier.Results
+		}
 	}
 	if reading.Failures {
 		run.Failures = failuresOf(earlier, b.newer)

@@ -29,8 +29,8 @@ type Sample struct {
 	Run *PastRun
 	// Status is the most severe of the results' statuses.
 	Status Status
-	// Passed and Unknown are set if any of the results had that status.
-	Passed, Unknown bool
+	// Passed, Skipped and Unknown are set if any of the results had that status.
+	Passed, Skipped, Unknown bool
 	// Cached is set if the runner replayed the result, which is then no new evidence.
 	Cached bool
 	// Flaky is [Result.Flaky].
@@ -60,6 +60,7 @@ const NotTimed time.Duration = -1
 func (s *Sample) Add(r *Result) {
 	s.Status = max(s.Status, r.Status)
 	s.Passed = s.Passed || r.Status == Passed
+	s.Skipped = s.Skipped || r.Status == Skipped
 	s.Unknown = s.Unknown || r.Status == Unknown
 	s.Cached, s.Flaky = s.Cached || r.Cached, s.Flaky || r.Flaky
 	if s.duration = max(s.duration, r.Duration); r.Duration == NotTimed {

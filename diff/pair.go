@@ -41,10 +41,11 @@ func pairWithFailures(results []*Change, baseline *testdelta.Sample) {
 		return
 	}
 	slices.SortFunc(open, func(a, b *testdelta.Failure) int {
-		return cmp.Or(cmp.Compare(b.Status, a.Status), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(cmp.Compare(b.Status, a.Status), cmp.Compare(a.Message, b.Message), cmp.Compare(firstLine(a.Fingerprint), firstLine(b.Fingerprint)))
 	})
 	slices.SortFunc(results, func(a, b *Change) int {
-		return cmp.Or(cmp.Compare(b.Status, a.Status), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Duration, b.Duration))
+		return cmp.Or(cmp.Compare(b.Status, a.Status), cmp.Compare(a.Message, b.Message),
+			cmp.Compare(firstLine(a.Fingerprint), firstLine(b.Fingerprint)), cmp.Compare(a.Duration, b.Duration))
 	})
 	for _, key := range []func(*fingerprint.Print) uint64{(*fingerprint.Print).Cause, (*fingerprint.Print).Wording} {
 		results, open = pairBy(results, open, key)
@@ -61,6 +62,14 @@ func pairWithFailures(results []*Change, baseline *testdelta.Sample) {
 			c.set(testdelta.Unknown, nil)
 		}
 	}
+}
+
+// firstLine orders failures of one message by their place, as edits keep the order of lines.
+func firstLine(f *testdelta.Fingerprint) int {
+	if f == nil || len(f.Places) == 0 {
+		return 0
+	}
+	return f.Places[0].Line
 }
 
 // pairBy pairs red results with failures of the same key, and returns what is left of both.

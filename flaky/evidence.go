@@ -1,6 +1,7 @@
 package flaky
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -37,12 +38,14 @@ func (Evidence) Excuse(c Case) (why string, ok bool) {
 			break
 		}
 	}
+	refusal := ""
 	if why != "" {
 		if unseen := e.print.Unseen(e.flakes); unseen != "" {
-			return "it resembles an earlier flake, but has " + unseen, false
+			why, refusal = "", "it resembles an earlier flake, but has "+unseen
 		}
-	} else if why = e.outage(); why == "" {
-		return "", false
+	}
+	if why = cmp.Or(why, e.outage()); why == "" {
+		return refusal, false
 	}
 	if limit := e.maxFlakeRuns(); e.streak >= limit {
 		return fmt.Sprintf("red %d times in a row, and its flakes are gone within %d", e.streak+1, limit), false
@@ -139,9 +142,13 @@ func (e *evidence) addStreak(s streak) {
 	}
 }
 
-// atLeast reports whether something was seen n times, or once more for a failure
-// with no text and no place, which could be any failure.
-func (e *evidence) atLeast(n, seen int) bool { return seen > n || seen == n && !e.print.Silent() }
+// atLeast reports whether something was seen n times, or once more if the flakes are silent.
+func (e *evidence) atLeast(n, seen int) bool { return seen > n || seen == n && !e.silent() }
+
+// silent reports whether the flakes have no text and no place, so that they could be any failure.
+func (e *evidence) silent() bool {
+	return !slices.ContainsFunc(e.flakes, func(f *fingerprint.Print) bool { return !f.Silent() })
+}
 
 // passedUnchanged: this failure has gone away with no change to the code.
 func (e *evidence) passedUnchanged() string {
@@ -179,14 +186,14 @@ func (e *evidence) recurring() string {
 // run, with a known kind and place, too long ago for this to be the change landing again.
 // Retries that all failed speak against it.
 func (e *evidence) seenOnce() string {
-	if len(e.short) != 1 || len(e.long) > 0 || e.print.Silent() || len(e.Result.Retries) > 0 {
+	if len(e.short) != 1 || len(e.long) > 0 || e.silent() || len(e.Result.Retries) > 0 {
 		return ""
 	}
 	once, others := len(e.short[0].samples) == 1, len(e.otherShort)+e.otherPasses
 	switch {
 	case once && others > 0:
 		return e.cameAndWent() + ", and flaked in other ways " + words.Count(others, "time")
-	case e.print.Circumstantial(), once && e.short[0].age > relandRuns && e.print.Kind != "" && len(e.print.Places) > 0:
+	case e.print.HasVolatile(), once && e.short[0].age > relandRuns && e.print.Kind != "" && len(e.print.Places) > 0:
 		return e.cameAndWent()
 	}
 	return ""

@@ -31,7 +31,7 @@ func (e *evidence) outage() string {
 			otherwise += s.Lasted + s.Recovered
 		}
 	}
-	if recovered <= outageSize || recovered < outageOdds*otherwise || outages == 1 && !e.print.Circumstantial() {
+	if recovered <= outageSize || recovered < outageOdds*otherwise || outages == 1 && !e.print.HasVolatile() {
 		return ""
 	}
 	return fmt.Sprintf("an outage: it struck %d tests now, and %d in %s that passed in the next",

@@ -1,6 +1,7 @@
 package flaky
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/testdelta/testdelta"
@@ -88,22 +89,27 @@ type retryPass struct {
 }
 
 func retryPasses(samples []testdelta.Sample) (found []retryPass) {
-	var sameCode []testdelta.Sample // the samples of one commit stand together
-	passedThere := false
+	// Other branches' runs may lie between those of one commit.
+	code := func(s *testdelta.Sample) string { return cmp.Or(s.Run.Commit, s.Run.ID) }
+	passes := map[string][]testdelta.Sample{} // for the code of each red sample, a real pass if there is one
+	for i := range samples {
+		if s := &samples[i]; s.Status.Red() {
+			passes[code(s)] = nil
+		}
+	}
+	for i := 0; i < len(samples) && len(passes) > 0; i++ {
+		if s := &samples[i]; testdelta.PassedOn(&s.Run.Info, samples[i:i+1]) {
+			if _, ok := passes[code(s)]; ok {
+				passes[code(s)] = samples[i : i+1]
+			}
+		}
+	}
 	for i := range samples {
 		s := &samples[i]
-		if len(sameCode) == 0 {
-			n := 1
-			for i+n < len(samples) && samples[i+n].Run.SameCode(&s.Run.Info) {
-				n++
-			}
-			sameCode = samples[i : i+n]
-			passedThere = n > 1 && testdelta.PassedOn(&s.Run.Info, sameCode)
-		}
-		if sameCode = sameCode[1:]; len(s.Failures) == 0 || s.Run.Dirty || s.Cached {
+		if len(s.Failures) == 0 || s.Run.Dirty || s.Cached {
 			continue
 		}
-		if sameRun := passed(s); sameRun || passedThere {
+		if sameRun := passed(s); sameRun || testdelta.PassedOn(&s.Run.Info, passes[code(s)]) {
 			for j := range min(len(s.Failures), maxFailures) {
 				found = append(found, retryPass{&s.Failures[j], sameRun, s.Run})
 			}

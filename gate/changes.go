@@ -9,7 +9,7 @@ import (
 	"github.com/testdelta/testdelta/internal/period"
 )
 
-// NoRegressed is broken by each test that is [diff.Regressed] and not quarantined, be it a flake.
+// NoRegressed is broken by each test that is [diff.Regressed] and not quarantined, even if it is a flake.
 func NoRegressed() Rule {
 	return Forbid("noRegressed", "regressed", WithTransition(diff.Regressed).And(WithVerdict(Quarantined).Not()))
 }

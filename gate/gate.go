@@ -84,6 +84,9 @@ func (g Gate) Needs() testdelta.Needs {
 	if d, ok := g.Detector.(interface{ Needs() testdelta.Needs }); ok {
 		needs = needs.With(d.Needs())
 	}
+	if g.Edit != nil {
+		needs = needs.With(g.Edit.Before.Needs())
+	}
 	return needs
 }
 

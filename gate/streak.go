@@ -82,6 +82,7 @@ func (j *judge) alreadyBlocked(t *Test) bool {
 }
 
 // failedTwiceOnBase reports whether the last two runs of the base branch had this failure.
+// Nobody was blocked for those, so it may have no value that the base has not shown.
 func failedTwiceOnBase(t *Test) bool {
 	runs := 0
 	for _, samples := range redStreak(t) {
@@ -90,10 +91,22 @@ func failedTwiceOnBase(t *Test) bool {
 			return false
 		}
 		if runs++; runs == 2 {
-			return true
+			return !t.hasNewValue()
 		}
 	}
 	return false
+}
+
+// hasNewValue reports whether a failure has a value that is new among the test's failures like it. One must exist.
+func (t *Test) hasNewValue() bool {
+	now := fingerprint.OfResult(t.Result)
+	var alike []*fingerprint.Print
+	for i := range t.History.Samples {
+		if f := t.failureIn(&t.History.Samples[i]); t.resembles(f) {
+			alike = append(alike, fingerprint.Of(f))
+		}
+	}
+	return now.Unseen(alike) != ""
 }
 
 // traceStart finds the run in which the failure that the test continues began.
@@ -109,7 +122,7 @@ func (t *Test) traceStart() {
 	t.Older = t.History.More && last == len(t.History.Samples)-1
 }
 
-// beginning returns the run in which a failure began, as far as it knows itself.
+// beginning returns the run in which a failure began by its judgement, or else the run that it is in.
 func beginning(f *testdelta.Failure, in *testdelta.PastRun) *testdelta.PastRun {
 	if f.Judgement != nil && f.Judgement.Since != nil {
 		return &testdelta.PastRun{Info: *f.Judgement.Since}

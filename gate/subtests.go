@@ -11,11 +11,11 @@ import (
 // they have no message of their own, and a red result is named after them and a slash. Such
 // a parent must not block for subtests that do not.
 func foldParents(tests []*Test) {
-	silent := map[testKey][]*Test{}
+	silent, lengths := map[testKey][]*Test{}, map[int]bool{} // the lengths spare hashing each start of a long name
 	for _, t := range tests {
-		if t.Status == testdelta.Failed && failtext.Mute(t.Message) && !t.Ownerless {
+		if t.Status == testdelta.Failed && failtext.Mute(t.Message) && !t.Ownerless && !saysMore(t.Fingerprint) {
 			k := testKey{t.Env, t.Suite, t.Name}
-			silent[k] = append(silent[k], t)
+			silent[k], lengths[len(t.Name)] = append(silent[k], t), true
 		}
 	}
 	if len(silent) == 0 {
@@ -24,6 +24,9 @@ func foldParents(tests []*Test) {
 	red := Filter(func(t *Test) bool { return t.Status.Red() && strings.Contains(t.Name, "/") }).of(tests)
 	eachParent := func(t *Test, visit func(*Test)) {
 		for at := strings.LastIndexByte(t.Name, '/'); at > 0; at = strings.LastIndexByte(t.Name[:at], '/') {
+			if !lengths[at] {
+				continue
+			}
 			if parents := silent[testKey{t.Env, t.Suite, t.Name[:at]}]; len(parents) == 1 {
 				visit(parents[0])
 			}
@@ -48,6 +51,9 @@ func foldParents(tests []*Test) {
 		}
 	}
 }
+
+// saysMore reports whether a fingerprint shows a failure of the test's own, which its message does not.
+func saysMore(f *testdelta.Fingerprint) bool { return f != nil && (f.Kind != "" || f.Lines != "") }
 
 type testKey struct{ env, suite, name string }
 

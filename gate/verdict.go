@@ -26,6 +26,9 @@ const (
 	Quarantined Verdict = "quarantined" // a quarantine entry covers it
 )
 
+// maxTried is how many failures of one name are compared with another. More would take quadratic time.
+const maxTried = 16
+
 // judge gives verdicts in one environment.
 type judge struct {
 	run      *testdelta.Run
@@ -37,7 +40,6 @@ type judge struct {
 }
 
 // decide gives a red result its verdict.
-// A red test that now crashes, and stops no test that passed, is judged as itself.
 func (j *judge) decide(t *Test) {
 	t.stopsOthers = t.StandsForSuite() && j.stopped[t.Suite] > 0
 	switch {
@@ -47,7 +49,7 @@ func (j *judge) decide(t *Test) {
 		t.decide(Introduced, words.Count(j.stopped[t.Suite], "test")+" that passed in the baseline run did not get to run")
 	case t.Ownerless && (t.Prior == nil || t.Prior.Ownerless):
 		j.decideOwnerless(t)
-	case t.Prior != nil:
+	case t.Prior != nil: // also a red test that now crashes
 		j.decideRedBefore(t)
 	case t.History != nil || !j.inheritMoved(t):
 		j.judgeNew(t, whyNew(t))
@@ -76,7 +78,7 @@ func (j *judge) decideRedBefore(t *Test) {
 	t.inherit(c.Changed)
 }
 
-// compare sets a failure beside the baseline's.
+// compare compares a failure with the baseline's.
 func (j *judge) compare(t *Test) fingerprint.Comparison {
 	now := t.Failure()
 	if fingerprint.Identical(&now, t.Prior) {
@@ -100,8 +102,8 @@ func (j *judge) compare(t *Test) fingerprint.Comparison {
 	})
 }
 
-// decideOwnerless judges a failure that stands for many. It is held to the
-// baseline run itself, since a run that lacks it may well have been free of it.
+// decideOwnerless judges a failure that no test owns, such as a build's. Runners list
+// it only when it happens, so the baseline run itself must have had it.
 func (j *judge) decideOwnerless(t *Test) {
 	switch {
 	case strings.TrimSpace(t.Message) == "" && (t.Was != testdelta.Passed || t.Name == failtext.ExitStatus):
@@ -123,9 +125,10 @@ func (j *judge) decideOwnerless(t *Test) {
 	}
 }
 
-// mayHaveHealed reports whether a run since an ownerless failure was last seen may
-// have been free of it. A partial run that left out its whole suite was not, but
-// only a Go package, or a result that has passed, is sure to share its suite with the tests.
+// mayHaveHealed reports whether an ownerless failure may have been fixed since it was
+// last seen. It cannot have been if every run since was partial and left out its suite.
+// That is known only for a Go package and for a result that has passed: other ownerless
+// results may have another suite than their tests.
 func (j *judge) mayHaveHealed(t *Test) bool {
 	gap := t.Baseline.Run.Back - 1
 	if gap <= 0 {
@@ -138,11 +141,14 @@ func (j *judge) mayHaveHealed(t *Test) bool {
 
 // inheritMoved inherits the failure of a test that left another suite or file, if it is the same.
 func (j *judge) inheritMoved(t *Test) bool {
-	const mostTried = 16 // so that many namesakes take no quadratic time
 	gone := j.gone[t.Name]
-	for i, old := range gone[:min(len(gone), mostTried)] {
+	if len(gone) == 0 {
+		return false
+	}
+	now := fingerprint.OfResult(t.Result).Moved()
+	for i, old := range gone[:min(len(gone), maxTried)] {
 		was := old.Failure()
-		c := fingerprint.OfResult(t.Result).Moved().Continues(fingerprint.Of(&was), nil)
+		c := now.Continues(fingerprint.Of(&was), nil)
 		if c.Differs != "" || was.Judgement != nil && !was.Judgement.Reported {
 			continue
 		}

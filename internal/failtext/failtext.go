@@ -2,6 +2,7 @@
 package failtext
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -74,3 +75,13 @@ const ExitStatus = "(exit status)"
 
 // DataRace is the kind of a failure that Go's race detector reports.
 const DataRace = "data race"
+
+// IsThread reports whether a line starts a thread in a dump of the JVM.
+func IsThread(line string) bool {
+	if !strings.HasPrefix(line, `"`) {
+		return false
+	}
+	_, state, _ := strings.Cut(line, `" Id=`)
+	state, _, _ = strings.Cut(strings.TrimLeft(state, "0123456789 "), " ")
+	return strings.Contains(line, " prio=") || slices.Contains([]string{"NEW", "RUNNABLE", "BLOCKED", "WAITING", "TIMED_WAITING", "TERMINATED"}, state)
+}

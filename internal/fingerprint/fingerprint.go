@@ -7,7 +7,6 @@ package fingerprint
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 	"github.com/testdelta/testdelta/internal/failtext"
 )
 
-// Print is a failure in the form in which it is compared.
+// Print is a failure in the form in which it is compared. It is not safe for concurrent use.
 type Print struct {
 	testdelta.Fingerprint
 	message   string
@@ -24,6 +23,7 @@ type Print struct {
 	cut       bool   // some lines were lost, so it equals nothing
 	moved     bool   // its test has moved, so the names of files and functions may differ
 	volatile  bool   // it has a volatile part
+	ownWords  *bool  // nil until HasOwnWords is first called
 }
 
 // line is a hash of a line's wording, and of each of its values.
@@ -40,7 +40,7 @@ func (v value) quoted() bool { return v&1 != 0 }
 
 // Of returns a failure's print.
 func Of(f *testdelta.Failure) *Print {
-	p := &Print{message: f.Message, ownerless: f.Ownerless}
+	p := &Print{message: strings.TrimSpace(f.Message), ownerless: f.Ownerless}
 	if f.Fingerprint != nil {
 		p.Fingerprint = *f.Fingerprint
 	}
@@ -74,6 +74,8 @@ func (p *Print) read() {
 			message = message[:strings.LastIndexByte(message, '\n')+1]
 		}
 		more, cut = strings.CutSuffix(more, failtext.Mark)
+	} else if cut && p.Brief && !p.ownerless {
+		message = withoutLastWord(message)
 	}
 	// Some versions of a runner start the message with the kind, and others do not.
 	if rest, ok := strings.CutPrefix(message, p.Kind); ok && p.Kind != "" && (rest == "" || rest[0] == ':' || rest[0] == '\n') {
@@ -83,7 +85,7 @@ func (p *Print) read() {
 		message = ""
 	}
 	var s splitter
-	for text := range failureLines(message, more) {
+	for text := range failureLines(p.Places, message, more) {
 		if p.findings() {
 			p.lines = append(p.lines, line{wording: hashOf(Finding(text)), text: text})
 		} else if l, ok := s.split(text); ok {
@@ -92,6 +94,15 @@ func (p *Print) read() {
 	}
 	p.volatile = s.volatile
 	slices.SortStableFunc(p.lines, func(a, b line) int { return cmp.Compare(a.wording, b.wording) })
+}
+
+// withoutLastWord drops the word in which an excerpt ends. Part of an id would pass for a value.
+func withoutLastWord(excerpt string) string {
+	const longestWord = 100
+	if end := strings.LastIndexAny(excerpt, " \n,"); end >= max(len(excerpt)-longestWord, 0) {
+		return excerpt[:end]
+	}
+	return excerpt
 }
 
 // like returns p in a form that can be compared with other. If other is brief, that is brief too.
@@ -110,9 +121,9 @@ func (p *Print) like(other *Print) *Print {
 // Silent reports whether the failure has neither text nor a place, and so could be any failure.
 func (p *Print) Silent() bool { return len(p.lines) == 0 && len(p.Places) == 0 }
 
-// Circumstantial reports whether the failure speaks of what flakes depend on: a
+// HasVolatile reports whether the failure names something that flakes depend on: a
 // port, a host's address, an id, a time or a temporary path.
-func (p *Print) Circumstantial() bool { return p.volatile }
+func (p *Print) HasVolatile() bool { return p.volatile }
 
 // Cause returns a hash that is equal for failures of one cause: they have one
 // kind, text and values and, unless the text tells failures apart, one place.
@@ -146,105 +157,3 @@ func (p *Print) Wording() uint64 {
 	}
 	return uint64(sum)
 }
-
-// StoredMessage returns what a history keeps of a message: its first lines, or up
-// to 64 KiB of a failure that no test owns.
-func StoredMessage(message string, ownerless bool) string {
-	if ownerless {
-		return failtext.Clip(message, failtext.MaxOwnerless)
-	}
-	return failtext.Excerpt(message)
-}
-
-// Stored returns what a history keeps of a fingerprint. It has hashes of all the
-// failure's lines, unless the stored message is all of them.
-func Stored(f *testdelta.Failure) (kept testdelta.Fingerprint) {
-	if f.Fingerprint != nil {
-		kept = *f.Fingerprint
-	}
-	whole := kept.Lines == "" && strings.TrimSpace(StoredMessage(f.Message, f.Ownerless)) == strings.TrimSpace(f.Message)
-	if kept.Hashes == "" && !kept.Brief && !whole {
-		kept.Hashes = Of(f).encode()
-	}
-	kept.Lines = ""
-	return kept
-}
-
-// MarkBrief gives the failures of a result from history format 1 their fingerprints.
-func MarkBrief(r *testdelta.Result) {
-	for i := range r.Retries {
-		if r.Retries[i].Status.Red() {
-			r.Retries[i].Fingerprint = &testdelta.Fingerprint{Brief: true}
-		}
-	}
-	if r.Status.Red() {
-		if r.Fingerprint = (&testdelta.Fingerprint{Brief: true}); r.Line > 0 {
-			r.Fingerprint.Places = []testdelta.Place{{File: r.File, Line: r.Line}}
-		}
-	}
-}
-
-// The flags in the first byte of the hashes.
-const (
-	flagCut = 1 << iota
-	flagVolatile
-)
-
-// encode writes a byte of flags, and then for each line its wording, the number of its values, and those.
-func (p *Print) encode() string {
-	b := []byte{0}
-	if p.cut {
-		b[0] |= flagCut
-	}
-	if p.volatile {
-		b[0] |= flagVolatile
-	}
-	for _, l := range p.lines {
-		b = binary.AppendUvarint(binary.LittleEndian.AppendUint32(b, l.wording), uint64(len(l.values)))
-		for _, v := range l.values {
-			b = binary.LittleEndian.AppendUint32(b, uint32(v))
-		}
-	}
-	return string(b)
-}
-
-// decode takes damaged hashes for a failure that was cut.
-func (p *Print) decode() {
-	b := []byte(p.Hashes[1:])
-	p.cut, p.volatile = p.Hashes[0]&flagCut != 0, p.Hashes[0]&flagVolatile != 0
-	for len(b) > 0 {
-		n, size := binary.Uvarint(b[min(len(b), 4):])
-		if size <= 0 || n > uint64(len(b)-4-size)/4 {
-			p.lines, p.cut = nil, true
-			return
-		}
-		l := line{wording: binary.LittleEndian.Uint32(b), values: make([]value, n)}
-		b = b[4+size:]
-		for i := range l.values {
-			l.values[i], b = value(binary.LittleEndian.Uint32(b)), b[4:]
-		}
-		p.lines = append(p.lines, l)
-	}
-}
-
-// hash is 64-bit FNV-1a. Its results are stored, so it must never change.
-type hash uint64
-
-func newHash() hash { return 14695981039346656037 }
-
-func (h hash) byte(c byte) hash { return (h ^ hash(c)) * 1099511628211 }
-
-func (h hash) text(s string) hash {
-	for i := range len(s) {
-		h = h.byte(s[i])
-	}
-	return h
-}
-
-func (h hash) number(n uint32) hash {
-	return h.byte(byte(n)).byte(byte(n >> 8)).byte(byte(n >> 16)).byte(byte(n >> 24))
-}
-
-func (h hash) short() uint32 { return uint32(h ^ h>>32) }
-
-func hashOf(s string) uint32 { return newHash().text(s).short() }

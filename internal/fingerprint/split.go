@@ -1,47 +1,17 @@
 package fingerprint
 
 import (
-	"iter"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
-// failureLines yields the lines of some texts that are not blank, without stack
-// frames and dumps of threads. Those differ from one strike of a failure to the next.
-func failureLines(texts ...string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		inThreads, inGoroutine := false, false
-		for _, text := range texts {
-			for raw := range strings.Lines(text) {
-				l := strings.TrimSpace(raw)
-				inThreads = inThreads && !strings.HasPrefix(l, "Caused by: ") || isThread(l)
-				inGoroutine = inGoroutine && l != "" || strings.HasPrefix(l, "goroutine ") && strings.HasSuffix(l, "]:")
-				if l != "" && !inThreads && !inGoroutine && !isFrame(l) && !yield(l) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// isThread knows the line that starts a thread in a dump of the JVM.
-func isThread(l string) bool {
-	return strings.HasPrefix(l, `"`) && (strings.Contains(l, " prio=") || strings.Contains(l, `" Id=`))
-}
-
-func isFrame(l string) bool {
-	if strings.HasPrefix(l, "Error Trace:") || positionIn(l) && !strings.ContainsAny(l, " \t") { // testify
-		return true
-	}
-	name, place, ok := strings.Cut(l, "(")
-	return ok && strings.HasPrefix(name, "at ") && strings.Count(strings.TrimSpace(name), " ") == 1 &&
-		strings.HasSuffix(place, ")") && strings.ContainsAny(name, ".<")
-}
-
 // splitter splits lines into wording and values.
 type splitter struct {
-	volatile bool    // see [Print.Circumstantial]
-	room     []value // shared by the lines
+	volatile bool    // see [Print.HasVolatile]
+	values   []value // of all the lines
+	words    int     // in the wording of the last line
+	heading  hash    // the wording of the last line with words, if it ends in a colon
 	// onWord, if set, is called with each word of the wording and of the strings.
 	onWord func(string)
 }
@@ -53,21 +23,30 @@ const (
 	markString
 )
 
-// split reports false for a line that has nothing to compare.
+// split splits the next line of a failure. It reports false for one that has nothing to compare.
 func (s *splitter) split(text string) (line, bool) {
-	rest := withoutCut(text)
-	// Go starts each entry with its place, which is compared by itself.
-	if end := strings.Index(rest, ": "); end > 0 && strings.Contains(rest[:end], ".go:") && !strings.Contains(rest[:end], " ") {
-		rest = rest[end+2:]
-	} else if strings.HasSuffix(rest, ":") && strings.Contains(rest, ".go:") && !strings.Contains(rest, " ") {
-		return line{}, false
+	rest, newEntry := cutGoEntry(withoutCut(text)) // its place is compared by itself
+	if newEntry {
+		if s.heading = 0; rest == "" {
+			return line{}, false
+		}
 	}
-	first := len(s.room)
+	first := len(s.values)
+	s.words = 0
 	wording := s.scan(rest, true)
-	return line{wording.short(), s.room[first:len(s.room):len(s.room)], text}, true
+	// A line of values alone is known by its heading, which says whether they are expected or actual.
+	switch {
+	case s.words == 0:
+		wording = wording.number(s.heading.short())
+	case strings.HasSuffix(rest, ":"):
+		s.heading = wording
+	default:
+		s.heading = 0
+	}
+	return line{wording.short(), s.values[first:len(s.values):len(s.values)], text}, true
 }
 
-// scan returns the hash of a text's wording, and adds its values to s.room.
+// scan returns the hash of a text's wording, and adds its values to s.values.
 // White space does not count. Nor does the length of a list of numbers.
 func (s *splitter) scan(text string, outermost bool) hash {
 	wording, last := newHash(), byte(0) // last is the mark before, if only a separator follows it
@@ -88,8 +67,8 @@ func (s *splitter) scan(text string, outermost bool) hash {
 		}
 		if n := volatileAt(text, i); n > 0 {
 			// A log's time stamp or an address in memory says nothing of the world outside the test.
-			leading := wording == newHash() || wording == newHash().byte(markVolatile)
-			s.volatile = s.volatile || !leading && c != '@' && !strings.HasPrefix(text[i:], "0x")
+			atStart := wording == newHash() || wording == newHash().byte(markVolatile)
+			s.volatile = s.volatile || !atStart && c != '@' && !strings.HasPrefix(text[i:], "0x")
 			i += n
 			mark(markVolatile)
 			continue
@@ -116,36 +95,54 @@ func (s *splitter) scan(text string, outermost bool) hash {
 			i++
 			continue
 		}
-		n := max(letters(text[i:]), 1)
-		if s.onWord != nil && (isLetter(c) || c >= utf8.RuneSelf) {
-			s.onWord(text[i : i+n])
-		}
+		n := s.readWord(text[i:], outermost)
 		i, wording, last = i+n, wording.text(text[i:i+n]), 0
 	}
 	return wording
 }
 
+// readWord returns the length of the word that starts a text, or else of its first character.
+func (s *splitter) readWord(text string, outermost bool) int {
+	n := letters(text)
+	if n == 0 {
+		var r rune
+		if r, n = utf8.DecodeRuneInString(text); !unicode.IsLetter(r) {
+			return n
+		}
+	}
+	if outermost {
+		s.words++
+	}
+	if s.onWord != nil {
+		s.onWord(text[:n])
+	}
+	return n
+}
+
 func (s *splitter) addNumber(number string, inList bool) {
 	sum := newHash()
 	if inList {
-		sum, s.room = sum.number(uint32(s.room[len(s.room)-1])), s.room[:len(s.room)-1]
+		sum, s.values = sum.number(uint32(s.values[len(s.values)-1])), s.values[:len(s.values)-1]
 	}
-	s.room = append(s.room, value(sum.text(number).short()&^1))
+	s.values = append(s.values, numberValue(sum, number))
 }
+
+func numberValue(list hash, number string) value { return value(list.text(number).short() &^ 1) }
 
 // addQuoted adds the values of a quoted text, and returns its mark. A string is two
 // values, its wording and its numbers, so that varying numbers do not free the words.
 func (s *splitter) addQuoted(text string) byte {
-	if n := numberAt(text, 0); n > 0 && n == len(text) && volatileAt(text, 0) == 0 {
+	number := strings.TrimSuffix(text, "L") // Hamcrest's longs
+	if n := numberAt(number, 0); n > 0 && n == len(number) && volatileAt(text, 0) == 0 {
 		s.addNumber(text, false)
 		return markNumber
 	}
-	first, numbers := len(s.room), newHash()
+	first, numbers := len(s.values), newHash()
 	wording := s.scan(text, false)
-	for _, v := range s.room[first:] {
+	for _, v := range s.values[first:] {
 		numbers = numbers.number(uint32(v))
 	}
-	s.room = append(s.room[:first], value(wording.short()|1), value(numbers.short()|1))
+	s.values = append(s.values[:first], value(wording.short()|1), value(numbers.short()|1))
 	return markString
 }
 
@@ -158,29 +155,6 @@ func blank(text string) int {
 		return len("\u00a0")
 	}
 	return 0
-}
-
-// withoutCut shortens a long line of which a runner cut out the very middle. Which
-// words survive near the cut depends on the width of every number before them, so
-// only the outer ones count.
-func withoutCut(text string) string {
-	const longLine, near, firstWords, lastWords = 100, 8, 6, 3
-	if len(text) < longLine {
-		return text
-	}
-	from := len(text)/2 - near
-	at := strings.Index(text[from:from+2*near], "...")
-	if at < 0 {
-		return text
-	}
-	// The words that touch the dots are pieces.
-	head, tail := strings.Fields(text[:from+at+1]), strings.Fields(text[from+at+2:])
-	if before, after := head[len(head)-1], tail[0]; before == "." && after == "." ||
-		strings.Contains(before, "'") && strings.Contains(after, "'") || strings.Contains(before, "<") && strings.Contains(after, ">") {
-		return text // an ellipsis of the message's own, or a shortened value
-	}
-	head, tail = head[:min(len(head)-1, firstWords)], tail[max(len(tail)-lastWords, 1):]
-	return strings.Join(head, " ") + " ... " + strings.Join(tail, " ")
 }
 
 func opensQuote(text string, i int) bool {
@@ -238,21 +212,3 @@ func numberAt(text string, i int) int {
 	}
 	return end - i
 }
-
-func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool   { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) }
-func isHex(c byte) bool      { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
-
-// leading counts the bytes at the start of text that pass a test.
-func leading(text string, test func(byte) bool) int {
-	n := 0
-	for n < len(text) && test(text[n]) {
-		n++
-	}
-	return n
-}
-
-func digits(text string) int    { return leading(text, isDigit) }
-func letters(text string) int   { return leading(text, isLetter) }
-func hexDigits(text string) int { return leading(text, isHex) }

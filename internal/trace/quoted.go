@@ -1,6 +1,10 @@
 package trace
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/testdelta/testdelta/internal/failtext"
+)
 
 // markSourceExcerpts marks the numbered source lines that Jest, Vitest and
 // Playwright quote. Only a pointer to one of them tells them from a table.
@@ -48,7 +52,7 @@ func (t *text) markRSpec() {
 // markThreadDumps marks the JVM threads that a message lists.
 func (t *text) markThreadDumps() {
 	for i := 0; i < len(t.lines); i++ {
-		if text := t.lines[i].text; !strings.HasPrefix(text, `"`) || !contains(text, " prio=", `" Id=`) {
+		if !failtext.IsThread(t.lines[i].text) {
 			continue
 		}
 		end := t.while(i+1, func(l *line) bool {
