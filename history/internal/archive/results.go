@@ -41,7 +41,10 @@ func (d *decoder) result(slot int, r *testdelta.Result) bool {
 	if d.marks[slot] == part.Absent || d.err != nil {
 		return false
 	}
-	if *r = (testdelta.Result{Duration: testdelta.NotTimed}); len(d.durations) > 0 {
+	if r.Status.Red() || r.Retries != nil { // otherwise it holds only what is set below
+		*r = testdelta.Result{}
+	}
+	if r.Duration = testdelta.NotTimed; len(d.durations) > 0 {
 		r.Duration = d.durations[slot]
 	}
 	d.check(d.part.Outcome(slot, d.marks[slot], r))
