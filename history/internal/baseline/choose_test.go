@@ -201,3 +201,23 @@ func TestWhyAndUntested(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyABranchThatSharesNoCommitIsUnrelated(t *testing.T) {
+	run := runOf("branch=t fork=c1")
+	run.OwnCommits = []uint32{1, 2}
+	c, err := baseline.Choose(t.Context(), nil, nil, run, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, other := range []testdelta.Info{
+		{Base: "main", Branch: "u", OwnCommits: []uint32{3}}, // the only one
+		{Base: "main", Branch: "u", OwnCommits: []uint32{3, 2}},
+		{Base: "main", Branch: "u"},
+		{Base: "main", Branch: "t", OwnCommits: []uint32{3}},
+		{Base: "t", Branch: "u", OwnCommits: []uint32{3}},
+	} {
+		if got := c.Unrelated(&other); got != (i == 0) {
+			t.Errorf("%+v: got %t", other, got)
+		}
+	}
+}
