@@ -14,8 +14,8 @@ import (
 const batch = 32
 
 // Scan yields the runs of some entries, in their order. It passes over, unopened,
-// those that wanted reports false for; nil wants all. It opens several runs at once, so it
-// calls wanted before the runs in between were yielded.
+// those that wanted reports false for; nil wants all. It opens several runs at once,
+// but passes over one only when all the runs before it have been yielded.
 func (a *Archive) Scan(ctx context.Context, entries Index, wanted func(position int) bool) iter.Seq2[*Run, error] {
 	return func(yield func(*Run, error) bool) {
 		for next, size := 0, batch; next < len(entries); {
@@ -23,8 +23,10 @@ func (a *Archive) Scan(ctx context.Context, entries Index, wanted func(position 
 			for ; next < len(entries) && len(positions) < size; next++ {
 				if wanted == nil || wanted(next) {
 					positions = append(positions, next)
-				} else {
-					size = 1 // the next wanted run may show that those after it are not
+					continue
+				}
+				if size = 1; len(positions) > 0 { // wanted runs are now rare, so open few at a time
+					break
 				}
 			}
 			size = min(2*size, batch)
