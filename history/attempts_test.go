@@ -36,6 +36,19 @@ func TestEachAttemptIsASample(t *testing.T) {
 	wantSamples(t, "the base's", before(t, h, testgen.Run("pay failed")).Of(pay).Samples, "r.3 passed", "r.2 broken", "r.1 failed")
 }
 
+func TestOwnAttemptsComeNewestFirstWhicheverShardRanAgain(t *testing.T) {
+	h := history.New(&history.Memory{})
+	record(t, h, testdelta.Info{ID: "base"}, "pay passed")
+	for _, part := range [][2]int{{1, 1}, {2, 1}, {1, 2}, {1, 3}} {
+		info := shard(part[0], part[1])
+		info.Branch, info.Branched, info.Base = "topic", true, "main"
+		record(t, h, info, "pay failed")
+	}
+	run := testgen.Run("pay failed")
+	run.Branch, run.Branched, run.Base = "topic", true, "main"
+	wantSamples(t, "its own", before(t, h, run).OwnRuns(pay), "r.3 failed", "r.2 failed", "r.1 failed")
+}
+
 func TestOwnRunsAndOtherBranchesStayApart(t *testing.T) {
 	h := history.New(&history.Memory{})
 	on := func(branch, id string, attempt int, commits ...uint32) testdelta.Info {
@@ -141,5 +154,8 @@ func TestAnOutageIsSeenInAHistory(t *testing.T) {
 	}
 	if d := cmp.Diff(next(testdelta.PastOf(runs[1:]...)), next(before(t, h, runs[0]))); d != "" {
 		t.Error(d)
+	}
+	if failures := before(t, h, testgen.Run("a failed")).Runs()[2].Failures; failures != nil {
+		t.Errorf("one red test is no outage, but other tests' failures were read: %v", failures)
 	}
 }

@@ -64,7 +64,7 @@ func TestAnEditToTheConfigurationIsSeen(t *testing.T) {
 			p.Commit("two")
 			p.edits("committed", p.gate(p.report(red), recording, id("r")), c.edited, c.letThrough)
 			p.edits("stored", p.gate("run:r"), c.edited, c.letThrough)
-			p.inShallowClone("topic")
+			p.inShallowClone()
 			p.edits("in a shallow clone", p.gate(p.report(red)), c.edited, c.letThrough)
 			p.Chdir(p.TempDir())
 			if o := p.gate("run:r"); (o.ConfigFile != "") != c.edited {
@@ -92,7 +92,7 @@ func TestAConfigurationThatGitLacksIsNoPartOfTheChange(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), file)
 	p.must(os.WriteFile(outside, []byte(lax), 0o600))
 	p.edits("outside the repository", p.gate(p.report(red), p.configured(outside)), false, "")
-	p.inShallowClone("topic")
+	p.inShallowClone()
 	p.must(os.WriteFile(file, []byte(lax), 0o600))
 	p.edits("made by a job in a shallow clone", p.gate(p.report(red)), false, "")
 }
@@ -104,7 +104,7 @@ func TestAnotherConfigurationFileIsNoEdit(t *testing.T) {
 	p.record(p.report(green))
 	p.Git("checkout", "-qb", "topic")
 	p.Commit("two")
-	p.inShallowClone("topic")
+	p.inShallowClone()
 	p.edits("in a shallow clone", p.gate(p.report(red), p.configured("ci/gate.yaml")), false, "")
 }
 

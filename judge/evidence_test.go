@@ -94,7 +94,7 @@ func TestBaseCommitsWithNoRunAreNamed(t *testing.T) {
 		}
 	}
 	check("in a full clone", p.gate(p.report(red)))
-	p.inShallowClone("topic")
+	p.inShallowClone()
 	p.Setenv("CI_MERGE_REQUEST_DIFF_BASE_SHA", untested)
 	p.Setenv("CI_COMMIT_SHA", p.Git("rev-parse", "HEAD"))
 	check("in a shallow clone", p.gate(p.report(red)))

@@ -104,8 +104,9 @@ func (p project) blocks(what string, o *gate.Outcome, rules string) {
 	}
 }
 
-// inShallowClone moves to a clone of depth 1, as GitLab makes it for a push to a branch.
-func (p project) inShallowClone(branch string) {
+// inShallowClone moves to a clone of depth 1, as GitLab makes it for a push to the branch topic.
+func (p project) inShallowClone() {
+	const branch = "topic"
 	p.Chdir(p.Shallow(branch).Dir)
 	p.Setenv("GITLAB_CI", "true")
 	for _, name := range []string{"PIPELINE_ID", "JOB_NAME", "JOB_ID", "COMMIT_SHA", "MERGE_REQUEST_IID", "MERGE_REQUEST_DIFF_BASE_SHA"} {
