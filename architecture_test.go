@@ -21,6 +21,7 @@ var allowed = []struct{ pkg, imports string }{
 
 	{"formats", "formats/..."},
 	{"formats/formatstest", "formats"},
+	{"formats/internal/jsonreport/jsonreporttest", "formats formats/formatstest"},
 	{"formats/...", "formats/internal/..."},
 
 	{"gate", "diff flaky"},

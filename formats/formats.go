@@ -14,6 +14,7 @@ import (
 	"github.com/testdelta/testdelta/formats/hitspec"
 	"github.com/testdelta/testdelta/formats/junit"
 	"github.com/testdelta/testdelta/formats/nunit"
+	"github.com/testdelta/testdelta/formats/rspec"
 	"github.com/testdelta/testdelta/formats/tap"
 	"github.com/testdelta/testdelta/formats/testng"
 	"github.com/testdelta/testdelta/formats/trx"
@@ -57,7 +58,11 @@ var ErrNoTests = errors.New("no tests")
 
 // Builtin returns the formats that every [Loader] knows, in the order it tries them.
 func Builtin() []Format {
-	return []Format{junit.Format{}, trx.Format{}, nunit.Format{}, xunit.Format{}, testng.Format{}, gotest.Format{}, allure.Format{}, hitspec.Format{}, ctrf.Format{}, tap.Format{}}
+	return []Format{
+		junit.Format{}, trx.Format{}, nunit.Format{}, xunit.Format{}, testng.Format{},
+		gotest.Format{}, allure.Format{}, hitspec.Format{}, ctrf.Format{},
+		rspec.Format{}, tap.Format{},
+	}
 }
 
 // syntaxes reports whether a format's reports may be XML, and whether they may be JSON.
@@ -65,7 +70,7 @@ func syntaxes(format Format) (xml, json bool) {
 	switch format.(type) {
 	case junit.Format, trx.Format, nunit.Format, xunit.Format, testng.Format:
 		return true, false
-	case gotest.Format, allure.Format, hitspec.Format, ctrf.Format:
+	case gotest.Format, allure.Format, hitspec.Format, ctrf.Format, rspec.Format:
 		return false, true
 	case tap.Format:
 		return false, false

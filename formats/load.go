@@ -39,6 +39,9 @@ type Loader struct {
 	// PassOver treats a file named by its own path like one found in a folder: if
 	// it is not a report, it is skipped.
 	PassOver bool
+	// Dir is the folder in which the tests ran. Empty means the current one. A test's
+	// [testdelta.ID.Scope] is a path from the top of the git work tree around it.
+	Dir string
 	// Progress, if set, is called from many goroutines with the number of bytes read.
 	// The total is -1 until the last call, in which it equals done.
 	Progress func(done, total int64)
@@ -87,6 +90,7 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 	if !slices.ContainsFunc(reports, func(r report) bool { return r.found }) {
 		return nil, fmt.Errorf("%s: %w (%s)", list(paths), ErrNoReport, names(readers))
 	}
+	makeScopesRelative(runs, l.Dir)
 	run := merge(runs)
 	trace.Fill(run.Results)
 	run.Digest = max(xxhash.Sum64(binary.LittleEndian.AppendUint64(nil, sum)), 1)

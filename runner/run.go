@@ -18,6 +18,8 @@ import (
 // Ended is a command that has run.
 type Ended struct {
 	Exit
+	// Dir is the folder that it ran in.
+	Dir string
 	// Reports are the files, of those that the plan names, that it wrote.
 	Reports []string
 }
@@ -27,7 +29,7 @@ func (e Ended) Load(ctx context.Context, loader formats.Loader) (*testdelta.Run,
 	if len(e.Reports) == 0 {
 		return new(testdelta.Run), nil
 	}
-	loader.PassOver = true
+	loader.PassOver, loader.Dir = true, e.Dir
 	run, err := loader.Load(ctx, e.Reports...)
 	if errors.Is(err, formats.ErrNoReport) || errors.Is(err, formats.ErrNoTests) {
 		return new(testdelta.Run), nil
@@ -74,7 +76,7 @@ func Run(ctx context.Context, r Runner, c Command, req Request) (*Outcome, error
 	if err != nil {
 		return nil, err
 	}
-	ended := Ended{exit, after.since(before)}
+	ended := Ended{Exit: exit, Dir: plan.Command.Dir, Reports: after.since(before)}
 	if plan.Read == nil {
 		plan.Read = func(ctx context.Context, e Ended) (*testdelta.Run, error) { return e.Load(ctx, formats.Loader{}) }
 	}

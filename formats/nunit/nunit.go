@@ -44,9 +44,9 @@ type parser struct{ xmlreport.Parser }
 // suite reads a <test-suite>, or with no parent the root.
 func (p *parser) suite(parent *node) {
 	n := p.node(parent)
-	suite, name := "", xmlreport.RunError
+	suite, name := "", failtext.RunError
 	if parent != nil {
-		suite, name = n.place(parent.path), xmlreport.SuiteError
+		suite, name = n.place(parent.path), failtext.SuiteError
 	}
 	before := p.Faults
 	p.members(&n)

@@ -50,7 +50,7 @@ func (p *parser) run() {
 		}
 	}
 	if countsFaults && p.Faults == before {
-		p.Add(xmlreport.Failure{}.Ownerless("", xmlreport.RunError))
+		p.Add(xmlreport.Failure{}.Ownerless("", failtext.RunError))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"io"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/xmlreport"
 	"github.com/testdelta/testdelta/internal/xmlscan"
 )
@@ -36,7 +37,7 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 	}
 	// Definitions may come before or after the results.
 	for i, testID := range p.testIDs {
-		if r := &run.Results[i]; r.Name != xmlreport.RunError {
+		if r := &run.Results[i]; r.Name != failtext.RunError {
 			d := p.definitions[testID]
 			r.ID, r.Labels = xmlreport.ID(d.class, cmp.Or(r.Name, d.name)), d.labels
 		}
@@ -76,7 +77,7 @@ func (p *parser) run() {
 		}
 	}
 	if f, ok := s.fault(p.Faults > before); ok {
-		p.add("", f.Ownerless("", xmlreport.RunError))
+		p.add("", f.Ownerless("", failtext.RunError))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/readtext"
 	"github.com/testdelta/testdelta/internal/xmlreport"
 	"github.com/testdelta/testdelta/internal/xmlscan"
@@ -53,7 +54,7 @@ func (p *parser) assembly() {
 	before := p.Faults
 	p.members(name)
 	if countsFaults && p.Faults == before {
-		p.Add(xmlreport.Failure{}.Ownerless(name, xmlreport.SuiteError))
+		p.Add(xmlreport.Failure{}.Ownerless(name, failtext.SuiteError))
 	}
 }
 
@@ -69,7 +70,7 @@ func (p *parser) members(assembly string) {
 		case "error":
 			p.fault(assembly)
 		case "failure": // version 1's, of a class
-			p.Add(p.Failure().Ownerless(assembly, xmlreport.SuiteError))
+			p.Add(p.Failure().Ownerless(assembly, failtext.SuiteError))
 		}
 	}
 }

@@ -70,6 +70,12 @@ func Mute(message string) bool {
 // Package is the name of a Go package's failure that none of its tests owns.
 const Package = "(package)"
 
+// The names of results that stand for a failure of a suite, or of the whole run.
+const (
+	SuiteError = "(suite error)"
+	RunError   = "(run error)"
+)
+
 // ExitStatus is the name of the result that stands for an exit status that no red test explains.
 const ExitStatus = "(exit status)"
 

@@ -8,12 +8,6 @@ import (
 	"github.com/testdelta/testdelta/internal/trace"
 )
 
-// The names of results that stand for a failure of a suite, or of the whole run.
-const (
-	SuiteError = "(suite error)"
-	RunError   = "(run error)"
-)
-
 // Failure is what a report says of a failure or a skip.
 type Failure struct {
 	Kind    string // the exception's type
