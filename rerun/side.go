@@ -49,7 +49,7 @@ func Prepare(ctx context.Context, tree *worktree.Tree, c runner.Command, setup s
 		return c, err
 	}
 	line := c.With()
-	line.Shell = setup
+	line.Shell = c.Redirect(setup)
 	if _, err := runner.Output(ctx, line); err != nil {
 		return c, fmt.Errorf("its setup failed: %w", err)
 	}

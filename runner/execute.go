@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -46,7 +48,7 @@ func execute(ctx context.Context, plan Plan, req Request) (e Exit, err error) {
 		limited, cancel = context.WithTimeout(ctx, c.Timeout)
 		defer cancel()
 	}
-	cmd := command(limited, c.Argv, c.Shell)
+	cmd := command(limited, c.withProgramPath(), c.Shell)
 	cmd.Dir, cmd.WaitDelay = c.Dir, daemonWait
 	cmd.Env = append(git.WithoutRepository(cmd.Environ()), c.Env...)
 	stdout := req.Stdout
@@ -129,4 +131,23 @@ func Output(ctx context.Context, c Command) (string, error) {
 		err = fmt.Errorf("status %d: %s", e.Code, said)
 	}
 	return said, err
+}
+
+// withProgramPath returns Argv, with the program looked for on the command's own PATH if it has one.
+func (c Command) withProgramPath() []string {
+	if len(c.Argv) == 0 || filepath.Base(c.Argv[0]) != c.Argv[0] || c.Getenv("PATH") == os.Getenv("PATH") {
+		return c.Argv
+	}
+	// A program that is only on this process's PATH must not be found.
+	argv := slices.Concat([]string{filepath.Join(os.DevNull, c.Argv[0])}, c.Argv[1:])
+	for _, dir := range filepath.SplitList(c.Getenv("PATH")) {
+		if !filepath.IsAbs(dir) {
+			dir = filepath.Join(c.Dir, dir)
+		}
+		if program, err := exec.LookPath(filepath.Join(dir, c.Argv[0])); err == nil {
+			argv[0] = program
+			break
+		}
+	}
+	return argv
 }

@@ -27,6 +27,9 @@ type Command struct {
 	Env []string
 	// Timeout ends the command and all its processes. Zero is none.
 	Timeout time.Duration
+	// Redirect is set if the command runs in a temporary work tree. It makes the
+	// paths in a text lead there, where they led into the user's checkout.
+	Redirect func(string) string
 }
 
 // Runner adapts a command to a request. Its methods must be safe for concurrent use.

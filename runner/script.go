@@ -43,6 +43,12 @@ var failFast = lazy.Regexp(`(pytest|playwright)\b.* -[a-z]*x[a-z]*( |$)| --?(exi
 
 // Prepare implements [Runner].
 func (s Script) Prepare(c Command, req Request) (Plan, error) {
+	if c.Redirect != nil {
+		s.Rerun, s.Reports = c.Redirect(s.Rerun), slices.Clone(s.Reports)
+		for i, report := range s.Reports {
+			s.Reports[i] = c.Redirect(report)
+		}
+	}
 	plan := Plan{Command: c, Reports: s.Reports, Traits: Traits{Opaque: true, StopsEarly: failFast().MatchString(c.String())}}
 	plan.Read = func(ctx context.Context, e Ended) (*testdelta.Run, error) {
 		run, err := e.Load(ctx, s.Loader)

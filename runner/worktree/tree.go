@@ -3,77 +3,110 @@ package worktree
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
-	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/git"
+	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/tempdir"
 	"github.com/testdelta/testdelta/runner"
 )
 
-// Tree is a commit in a temporary folder.
+// Tree is a commit in a temporary folder. It is a git repository of its own, which
+// borrows the checkout's objects. Its methods are not safe for concurrent use.
 type Tree struct {
 	// Top is its top folder. It has the checkout's own name, which some tools print.
 	Top    string
 	Commit string
 
-	repo   *Repo
-	parent string // the temporary folder
+	temp  *tempdir.Dir
+	clone *clone
+	user  *checkout
+	// supplied has the untracked paths that the tree got from the checkout, or made for itself.
+	supplied map[string]bool
+	// borrowed has the ignored tools that commands use where they are, in the checkout.
+	borrowed map[string]bool
+	node     nodeModules
+
+	// The rest is about the present commit.
+	files  files // the tracked ones, with those of submodules
+	doubts []doubt
 }
 
-// Checkout checks out a commit in a temporary folder. The caller removes the tree.
-func (r *Repo) Checkout(ctx context.Context, commit string) (*Tree, error) {
-	parent, err := os.MkdirTemp("", "testdelta-base-")
+// Checkout checks out a commit in a temporary folder. A shallow or partial clone
+// fetches what it lacks into that folder. The caller removes the tree.
+func (r *Repo) Checkout(ctx context.Context, commit string) (_ *Tree, err error) {
+	t := &Tree{supplied: map[string]bool{}, borrowed: map[string]bool{}}
+	if t.user, err = readCheckout(ctx, r.Top); err != nil {
+		return nil, err
+	}
+	parent := os.TempDir()
+	if _, inside := t.user.find(parent); inside { // where tools would find the checkout's files in the folders above
+		if parent, err = os.UserCacheDir(); err == nil {
+			err = os.MkdirAll(parent, 0o700)
+		}
+	}
 	if err == nil {
-		parent, err = filepath.EvalSymlinks(parent)
+		t.temp, err = tempdir.Make(parent, "testdelta-base-")
 	}
 	if err != nil {
 		return nil, err
 	}
-	t := &Tree{Top: filepath.Join(parent, filepath.Base(r.Top)), Commit: commit, repo: r, parent: parent}
-	// It is left to finish, since git cannot clear up after being killed.
-	// Under the temporary folder, paths may pass the length at which git stops on Windows.
-	if _, err = r.git(context.WithoutCancel(ctx), "-c", "core.hooksPath="+os.DevNull, "-c", "core.longpaths=true",
-		"worktree", "add", "--quiet", "--detach", t.Top, commit); err != nil {
+	t.Top = filepath.Join(t.temp.Path, filepath.Base(r.Top))
+	if t.clone, err = newClone(ctx, t.Top, r.Top); err == nil {
+		err = t.Switch(ctx, commit)
+	}
+	if err != nil {
 		return nil, errors.Join(err, t.Remove())
 	}
 	return t, nil
 }
 
-// Switch checks out another commit in the same folder.
-func (t *Tree) Switch(ctx context.Context, commit string) error {
-	t.Commit = commit
-	_, err := git.Repo(t.Top).Run(ctx, "-c", "core.hooksPath="+os.DevNull, "checkout", "--quiet", "--force", "--detach", commit)
-	return err
+// Switch checks out another commit in the same folder. It removes what commands wrote
+// there, but for dependencies that still fit. Call [Tree.Adapt] again afterwards.
+func (t *Tree) Switch(ctx context.Context, commit string) (err error) {
+	used := t.Commit != ""
+	t.Commit, t.doubts = commit, nil
+	if t.files, err = t.fill(ctx, t.clone, commit); err != nil || !used {
+		return err
+	}
+	clean := []string{"clean", "-ffdxq"}
+	if t.node.fits == nodeDependencies(t.Top, t.files) {
+		clean = append(clean, "--exclude=node_modules", "--exclude=.pnp.*", "--exclude=.yarn")
+	} else {
+		t.dropNodeModules()
+	}
+	for name := range t.supplied {
+		clean = append(clean, "--exclude=/"+globCharacters().ReplaceAllString(name, `\$0`))
+	}
+	return t.clone.work(ctx, clean...)
 }
 
 // Adapt returns a command of the user's checkout as it is to run in the tree, and
 // supplies what the command needs there. Its Dir must be absolute.
-func (t *Tree) Adapt(_ context.Context, c runner.Command) (runner.Command, error) {
-	dir, err := filepath.Rel(t.repo.Top, c.Dir)
-	c.Dir = filepath.Join(t.Top, dir)
-	return c, err
+func (t *Tree) Adapt(ctx context.Context, c runner.Command) (runner.Command, error) {
+	dir, inside := t.user.find(c.Dir)
+	if !inside {
+		return c, fmt.Errorf("the folder %s is not in the checkout %s", c.Dir, t.user.top)
+	}
+	t.supplyNodeModules(ctx, c)
+	c = t.redirectCommand(c, dir)
+	return c, context.Cause(ctx)
 }
-
-// Doubt says why a failure in the tree may not be the commit's own, so that it
-// excuses nothing. It is empty if there is no such doubt.
-func (t *Tree) Doubt(*testdelta.Failure) string { return "" }
 
 // Remove takes the tree away, even after an interruption. The tree may be nil.
 func (t *Tree) Remove() error {
 	if t == nil {
 		return nil
 	}
-	_ = filepath.WalkDir(t.parent, func(path string, entry os.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // tools leave read-only caches; removal reports what is left
-		}
-		return nil
-	})
-	_, statErr := os.Stat(t.Top)
-	err := os.RemoveAll(t.parent)
-	if _, gitErr := t.repo.git(context.Background(), "worktree", "remove", "--force", t.Top); statErr == nil {
-		err = errors.Join(err, gitErr)
-	}
-	return err
+	return t.temp.Remove()
+}
+
+// path returns where a file is in the tree. Its name is from the top, with slashes, as all names here are.
+func (t *Tree) path(name string) string { return filepath.Join(t.Top, filepath.FromSlash(name)) }
+
+// brief puts an error on one line.
+func brief(err error) string {
+	return failtext.Clip(strings.Join(strings.Fields(err.Error()), " "), 300)
 }
