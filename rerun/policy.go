@@ -75,7 +75,7 @@ func (t *tally) decide() Decision {
 	switch {
 	case t.neverRun:
 		return t.verdict(gate.Unproven, "the rerun did not run this test")
-	case t.findings && t.base.tries() == 0 && t.NoBase == "": // a compiler says the same each time
+	case t.findings && t.base.tries() == 0 && t.absent == 0 && t.NoBase == "": // a compiler says the same each time
 		return t.tryBase(testdelta.WithGroup)
 	case t.findings && t.base.passed == 0 && t.sameAtBase() > 0:
 		return t.inherited()

@@ -1,6 +1,7 @@
 package rerun
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,6 +42,7 @@ type Session struct {
 	rewrote   string                 // see rewritten
 	evidence  map[int]*gate.Evidence // by position in First.Results
 	cutShort  bool                   // the first run may lack tests
+	leftOut   string                 // what the last rerun of everything could not run
 	baseCalls int
 	wholeBase *testdelta.Run
 	here      *side
@@ -117,7 +119,7 @@ const smallSuite = 500
 func (s *Session) mayBeCutShort() bool {
 	results := s.First.Results
 	crashed := func(r testdelta.Result) bool { return r.Ownerless && (r.ID != s.First.CommandID || r.Message == "") }
-	if s.First.Counts().Red() == 0 {
+	if s.First.Counts().Red() == 0 || s.First.Complete {
 		return false
 	}
 	// A runner that nothing is known of may stop at its first failure.
@@ -281,17 +283,19 @@ func (s *Session) runTheRest(ctx context.Context) error {
 		return nil
 	}
 	if s.cutShort && err == nil {
-		s.doubtTheRest("the command stops at a failure, so the tests after it never run: drop its fail-fast flag")
+		s.doubtTheRest(cmp.Or(s.leftOut, "the command stops at a failure, so the tests after it never run: drop its fail-fast flag"))
 	}
 	return err
 }
 
-// doubtTheRest makes the last failure block, for the tests after it.
+// doubtTheRest makes the last failure block, for the tests after it, unless it blocks already.
 func (s *Session) doubtTheRest(why string) {
 	s.cutShort = false
 	for at, r := range slices.Backward(s.First.Results) {
 		if r.Status.Red() {
-			s.evidence[at] = &gate.Evidence{Verdict: gate.Unproven, Reason: why}
+			if e := s.evidence[at]; e == nil || e.Verdict != gate.Introduced {
+				s.evidence[at] = &gate.Evidence{Verdict: gate.Unproven, Reason: why}
+			}
 			return
 		}
 	}
@@ -299,10 +303,15 @@ func (s *Session) doubtTheRest(why string) {
 
 // addMissing adds to the first run the results that it lacks. One that only failed to run is replaced.
 func (s *Session) addMissing(o *runner.Outcome) {
-	s.cutShort = o.StopsEarly && o.Counts().Red() > 0
-	had := map[testdelta.ID]int{}
+	s.cutShort, s.leftOut = o.StopsEarly && o.Counts().Red() > 0 || o.LeftOut != "", o.LeftOut
+	had, more := map[testdelta.ID]int{}, map[testdelta.ID]int{}
 	for i := range s.First.Results {
-		had[s.First.Results[i].Identity()] = i
+		id := s.First.Results[i].Identity()
+		had[id] = i
+		more[id]--
+	}
+	for i := range o.Results {
+		more[o.Results[i].Identity()]++
 	}
 	for _, r := range o.Results {
 		switch i, ok := had[r.Identity()]; {
@@ -310,7 +319,8 @@ func (s *Session) addMissing(o *runner.Outcome) {
 			s.First.Results = append(s.First.Results, r)
 		case ok && !s.First.Results[i].Status.Significant() && r.Status == testdelta.Passed:
 			s.First.Results[i] = r
-		case ok && !s.First.Results[i].Status.Significant() && r.Status.Red():
+		// Where a name repeats, the first run may not have got to all that have it.
+		case ok && r.Status.Red() && (!s.First.Results[i].Status.Significant() || more[r.Identity()] > 0):
 			s.First.Results = append(s.First.Results, r) // at the end, where it is yet to be judged
 		}
 	}

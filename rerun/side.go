@@ -59,7 +59,7 @@ func Prepare(ctx context.Context, tree *worktree.Tree, c runner.Command, setup s
 func (s *Session) runHere(ctx context.Context, req runner.Request) (*runner.Outcome, error) {
 	completes := s.cutShort && req.Extent == testdelta.WithAll
 	o, err := s.here.runPastCrashes(ctx, s, req, completes)
-	if err == nil && s.cutShort && o.Extent == testdelta.WithAll && (completes || !hasCrash(o)) {
+	if err == nil && s.cutShort && o.Extent == testdelta.WithAll && (completes || o.Complete || !hasCrash(o)) {
 		s.addMissing(o)
 	}
 	return o, err
@@ -77,7 +77,7 @@ const maxCrashes = 20
 func (d *side) runPastCrashes(ctx context.Context, s *Session, req runner.Request, all bool) (*runner.Outcome, error) {
 	req.First = s.First
 	o, err := d.run(ctx, s, req)
-	for last := o; err == nil && o.CanSkip; {
+	for last := o; err == nil && o.CanSkip && !last.Complete; {
 		var crashed []runner.Test
 		for i := range last.Results {
 			if r := &last.Results[i]; r.Ownerless && r.ID != last.CommandID && !strings.HasPrefix(r.Name, "(") {

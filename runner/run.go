@@ -22,6 +22,10 @@ type Ended struct {
 	Dir string
 	// Reports are the files, of those that the plan names, that it wrote.
 	Reports []string
+	// Traits are the plan's. [Plan.Read] may correct them from what the run showed.
+	Traits *Traits
+	// Memo is where [Plan.Read] may note what a rerun needs, such as a seed.
+	Memo map[string]string
 }
 
 // Load reads the reports as one run, which is empty if there are none.
@@ -44,7 +48,7 @@ func CommandID(name string) testdelta.ID {
 
 // Run carries out a request. If ctx ends, so do the command's processes. A command
 // that fails or runs out of time is an outcome; one that cannot start is an error.
-func Run(ctx context.Context, r Runner, c Command, req Request) (*Outcome, error) {
+func Run(ctx context.Context, r Runner, c Command, req Request) (_ *Outcome, err error) {
 	scratch, err := os.MkdirTemp("", "testdelta-run-")
 	if err != nil {
 		return nil, err
@@ -55,7 +59,7 @@ func Run(ctx context.Context, r Runner, c Command, req Request) (*Outcome, error
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.Name(), err)
 	}
-	o := &Outcome{Run: new(testdelta.Run), CommandID: CommandID(c.name()), Extent: plan.Extent, Traits: plan.Traits}
+	o := &Outcome{Run: new(testdelta.Run), CommandID: CommandID(c.name()), Extent: plan.Extent, Traits: plan.Traits, Memo: map[string]string{}}
 	if len(plan.Command.Argv) == 0 && plan.Command.Shell == "" {
 		return o, nil
 	}
@@ -63,6 +67,11 @@ func Run(ctx context.Context, r Runner, c Command, req Request) (*Outcome, error
 	if err != nil {
 		return nil, err
 	}
+	kept, err := keep(plan.Command.Dir, plan.Keep, scratch)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, kept.putBack()) }()
 	exit, err := execute(ctx, plan, req)
 	if err != nil {
 		return nil, err
@@ -76,7 +85,7 @@ func Run(ctx context.Context, r Runner, c Command, req Request) (*Outcome, error
 	if err != nil {
 		return nil, err
 	}
-	ended := Ended{Exit: exit, Dir: plan.Command.Dir, Reports: after.since(before)}
+	ended := Ended{Exit: exit, Dir: plan.Command.Dir, Reports: after.since(before), Traits: &o.Traits, Memo: o.Memo}
 	if plan.Read == nil {
 		plan.Read = func(ctx context.Context, e Ended) (*testdelta.Run, error) { return e.Load(ctx, formats.Loader{}) }
 	}

@@ -85,6 +85,9 @@ type Plan struct {
 	Extent testdelta.Extent
 	// Reports are the files, folders or globs that it writes. Only what is new there is read.
 	Reports []string
+	// Keep are files or folders that are put back as they were, once the reports have been
+	// read. It is for a rerun that cannot help writing over the user's reports.
+	Keep []string
 	// Read, if set, makes the run from the reports and the output. The default is [Ended.Load].
 	// A result with no ID stands for the whole command. A skipped one explains an exit
 	// status that only means that the folder lacks some of the tests.
@@ -106,6 +109,11 @@ type Traits struct {
 	Isolated bool
 	// CanSkip is set if the runner honours [Request.Skip].
 	CanSkip bool
+	// Complete is set if the runner is known to have got to the end, whatever failed.
+	Complete bool
+	// LeftOut says what a rerun of everything could not run, if anything. A failure
+	// that kept the user's own run from getting there then blocks.
+	LeftOut string
 }
 
 // Outcome is the result of running a command.
@@ -121,6 +129,8 @@ type Outcome struct {
 	Took     time.Duration
 	// Output is the start and the end of what the command printed, such as the seed of a random order.
 	Output string
+	// Memo is what [Plan.Read] noted for reruns.
+	Memo map[string]string
 }
 
 // Detect returns the first runner that detects a command, or else a [Script].
