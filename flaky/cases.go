@@ -11,7 +11,7 @@ type Cases struct {
 	past testdelta.Past
 
 	causes  map[failureText]uint64
-	struck  map[*testdelta.PastRun]map[uint64]Spread // by cause; nil is the run being judged
+	byRun   map[*testdelta.PastRun]map[uint64]Spread // by cause; nil is the run being judged
 	spreads map[spreadKey][]Spread
 }
 
@@ -77,19 +77,19 @@ func (cs *Cases) spread(in *testdelta.PastRun, f *testdelta.Failure) []Spread {
 
 // count returns what each cause did in a run.
 func (cs *Cases) count(run *testdelta.PastRun) map[uint64]Spread {
-	if cs.struck[run] != nil {
-		return cs.struck[run]
+	if cs.byRun[run] != nil {
+		return cs.byRun[run]
 	}
-	struck := map[uint64]Spread{}
+	counts := map[uint64]Spread{}
 	add := func(f *testdelta.Failure, next testdelta.Status) {
 		cause := cs.cause(f)
-		s := struck[cause]
+		s := counts[cause]
 		if s.Tests++; next == testdelta.Passed {
 			s.Recovered++
 		} else if next.Red() {
 			s.Lasted++
 		}
-		struck[cause] = s
+		counts[cause] = s
 	}
 	if run == nil {
 		for i := range cs.run.Results {
@@ -102,8 +102,8 @@ func (cs *Cases) count(run *testdelta.PastRun) map[uint64]Spread {
 			add(&run.Failures[i].Failure, run.Failures[i].Next)
 		}
 	}
-	cs.struck[run] = struck
-	return struck
+	cs.byRun[run] = counts
+	return counts
 }
 
 // cause returns 0 for a failure that has only stock words, as different tests may share those by chance.

@@ -38,8 +38,8 @@ type Case struct {
 	OwnRuns []testdelta.Sample
 	// OtherBranches are its results on branches that share no commit with the change.
 	OtherBranches []testdelta.Sample
-	// Spread says how many tests this same failure struck in its run, and then in
-	// each earlier run in which it struck any. It is empty if it struck few now.
+	// Spread says how many tests this same failure hit in its run, and then in
+	// each earlier run in which it hit any. It is empty if it hit few now.
 	Spread []Spread
 }
 
@@ -47,7 +47,7 @@ type Case struct {
 type Spread struct {
 	// Back is how many runs lie between the failure's run and this one, plus one. It is 0 for its own.
 	Back int
-	// Tests is the number of tests that it struck. Of those, Recovered passed in
+	// Tests is the number of tests that it hit. Of those, Recovered passed in
 	// the next run, and Lasted were red there.
 	Tests, Recovered, Lasted int
 }

@@ -7,15 +7,15 @@ import (
 )
 
 const (
-	// outageSize is how many tests a failure must strike in one run to look like an outage.
+	// outageSize is how many tests a failure must hit in one run to look like an outage.
 	outageSize = 3
 	// outageOdds is how many times more tests must have recovered from its outages
-	// than it has struck in any other way.
+	// than it has hit in any other way.
 	outageOdds = 3
 )
 
-// outage: this failure has struck several tests at once before and gone away, and
-// it strikes several now. One outage is enough only if the failure speaks of ports,
+// outage: this failure has hit several tests at once before and gone away, and
+// it hits several now. One outage is enough only if the failure names ports,
 // ids or times. Otherwise it looks like a break and its revert.
 func (e *evidence) outage() string {
 	if len(e.Spread) == 0 || e.Spread[0].Tests < outageSize {

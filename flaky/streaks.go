@@ -14,15 +14,12 @@ const shortStreak = 2
 const maxFailures = 16
 
 // streak is red results in a row that a pass ended.
-type streak struct {
-	age     int // executions since it ended
-	samples []testdelta.Sample
-}
+type streak struct{ samples []testdelta.Sample }
 
 func (s streak) short() bool { return len(s.samples) <= shortStreak }
 
-// edited reports whether it was work in progress on a branch that has since been merged.
-func (s streak) edited() bool {
+// onBranch reports whether it was work in progress on a branch that has since been merged.
+func (s streak) onBranch() bool {
 	return slices.ContainsFunc(s.samples, func(red testdelta.Sample) bool { return red.Run.Branched })
 }
 
@@ -66,7 +63,7 @@ func endedStreaks(samples []testdelta.Sample) (streaks []streak, runs int) {
 		switch {
 		case passed(s):
 			end()
-			open, reallyRan = streak{age: runs + 1}, !s.Cached
+			open, reallyRan = streak{}, !s.Cached
 		case s.Status.Red():
 			open.samples = append(open.samples, *s)
 		default:
