@@ -68,11 +68,12 @@ const (
 	OtherBranch                 // a run of a branch that shares no commit with the change
 )
 
-// Reading says what a builder wants of a run, besides the results of the tests that it Wants.
+// Reading says what to read of a run, besides the results of the tests that [PastBuilder.Wants].
 type Reading struct {
 	// Durations asks for each result's duration. Otherwise it may be [NotTimed].
 	Durations bool
-	// Missing asks for the run's Config and Duration, and for the results that Match finds no test for in [PastRun.Results].
+	// Missing asks for [PastRun.Results], with the results that Match finds no test for,
+	// and for the run's Config and Duration.
 	Missing bool
 	// Failures asks for [PastRun.Failures].
 	Failures bool
@@ -169,7 +170,7 @@ func (b *PastBuilder) WantsTests() bool {
 	return b.open > 0 || b.timed > 0 && len(b.past.runs) <= recentRuns
 }
 
-// WantsRun reports whether the run that lies some way back is wanted whatever tests it holds.
+// WantsRun reports whether a run is wanted whatever tests it holds, given its [PastRun.Back] and [Info.Whole].
 func (b *PastBuilder) WantsRun(back int, whole bool) bool {
 	return back <= max(recentRuns, b.past.needs.Runs) || whole && b.past.full == nil ||
 		back <= metricRuns && len(b.metrics) > 0 || b.wantsFailures(back)
@@ -227,48 +228,8 @@ func (b *PastBuilder) AddResult(test int32, r *Result) {
 	}
 }
 
-// Past returns the past. The builder is then done with.
+// Past returns the past. The builder must not be used after that.
 func (b *PastBuilder) Past() Past {
 	b.finishRun()
 	return b.past
-}
-
-// finishRun counts the samples of the run that was begun last.
-func (b *PastBuilder) finishRun() {
-	if b.run == nil {
-		return
-	}
-	b.finishSuites()
-	if b.relation == OnBase && len(b.past.runs) == 1 && !b.past.pair {
-		b.chooseTimed()
-	}
-	for _, test := range b.touched {
-		if b.tests[test].unscoped {
-			b.dropSharedFailures(test)
-		}
-		b.count(&b.tests[test], &b.past.histories[test])
-	}
-	b.run, b.touched = nil, b.touched[:0]
-}
-
-// count sets a test's newest sample against what is wanted of it.
-func (b *PastBuilder) count(t *testState, h *TestHistory) {
-	n := len(h.Samples)
-	status := h.Samples[n-1].Status
-	t.passed = t.passed || status == Passed
-	switch last := t.samplesWanted == 1; {
-	case last && t.status == Skipped && !t.unknown: // it only has to be known not to be new
-		t.samplesWanted = 0
-	case last && n == 1 && status.Red(): // it was just fixed: show how long it was red
-		t.samplesWanted = recentRuns - 1
-	case last && t.status.Red() && !t.passed && b.past.needs.Streaks:
-	case status.Significant():
-		t.samplesWanted--
-	case n > recentRuns: // years of skips say no more than weeks
-		h.Samples = slices.Delete(h.Samples, n-1, n)
-	}
-	if t.samplesWanted == 0 {
-		h.More = true
-		b.open--
-	}
 }

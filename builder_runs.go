@@ -1,11 +1,6 @@
 package testdelta
 
-import (
-	"math"
-	"time"
-
-	"github.com/testdelta/testdelta/internal/timed"
-)
+import "math"
 
 // PastOf is [PastOf] under these names.
 func (n Names) PastOf(runs ...*Run) Past {
@@ -71,52 +66,4 @@ func failuresOf(run, next *Run) (failures []PastFailure) {
 		}
 	}
 	return failures
-}
-
-// chooseTimed makes room for the durations of the tests that are long enough to
-// compare, now or in the baseline run, and notes those of the baseline run.
-func (b *PastBuilder) chooseTimed() {
-	inBaseline := func(test int) time.Duration {
-		if s := b.past.histories[test].Samples; len(s) > 0 && s[0].Status == Passed && !s[0].Cached {
-			return s[0].duration
-		}
-		return 0
-	}
-	for i := range b.tests {
-		if t := &b.tests[i]; t.slow || t.ran && inBaseline(i) >= timed.Floor {
-			t.timed = true
-			b.timed++
-		}
-	}
-	room := make([]time.Duration, b.timed*recentRuns)
-	for i := range b.tests {
-		if b.tests[i].timed {
-			b.past.histories[i].Durations, room = append(room[:0:recentRuns], inBaseline(i)), room[recentRuns:]
-		}
-	}
-}
-
-// dropSharedFailures looks at a sample that a test shares with its namesakes, as their run had
-// no scopes. If more of them are red now than were then, it may be the one that passed.
-func (b *PastBuilder) dropSharedFailures(test int32) {
-	samples, x := b.past.histories[test].Samples, b.past.tests
-	s := &samples[len(samples)-1]
-	if !s.Passed || !s.Status.Red() {
-		return
-	}
-	first, _, _ := x.first(x.ids[test])
-	more := 0
-	for _, namesake := range append([]int32{first}, x.namesakes[first]...) {
-		if b.tests[namesake].status.Red() {
-			more++
-		}
-	}
-	for i := range s.Failures {
-		if !s.Failures[i].Retried {
-			more--
-		}
-	}
-	if more > 0 {
-		s.Status, s.Failures = Passed, nil
-	}
 }

@@ -1,7 +1,7 @@
 package testdelta
 
-// suiteWatch follows the suites that a red result stands for. A runner lists such
-// a failure only when it happens, so it is over once the suite's tests run.
+// suiteWatch follows the suites that failed as a whole, such as in their set-up. A runner
+// lists such a failure only when it happens, so a run of the suite's tests counts as its pass.
 type suiteWatch struct {
 	all     []watchedSuite
 	byName  map[string]int32 // positions in all

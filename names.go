@@ -20,8 +20,8 @@ type Names struct {
 // or Name in From matches any, and in To leaves it as it is.
 type Rename struct{ From, To ID }
 
-// Of returns the name that a test is known by. A test that a rule concerns goes
-// by that name even if its format gave it a key, since the key changed with the name.
+// Of returns the name that a test is known by. A test that is renamed or masked
+// loses any key that its format gave it, since the key changed with the name.
 func (n Names) Of(id ID) ID {
 	for _, r := range n.Renames {
 		if fits(id, r.From) {

@@ -21,7 +21,7 @@ const (
 	Removed       Transition = "removed"       // it was in the last full run, and is not in this one
 )
 
-// Change is a result beside its history.
+// Change is a result with its history.
 type Change struct {
 	*testdelta.Result
 	Transition Transition
@@ -55,7 +55,7 @@ type Delta struct {
 	Unreached []Change
 }
 
-// Compare sets each result of a run beside its history.
+// Compare compares each result of a run with its history.
 func Compare(run *testdelta.Run, past testdelta.Past) Delta {
 	d, histories := Delta{Changes: make([]Change, len(run.Results))}, past.Histories()
 	first := make([]int32, len(histories)) // the position of each test's first result, plus one

@@ -9,13 +9,13 @@ import (
 )
 
 const (
-	// panelSize is about how many tests measure the machines.
-	panelSize = 128
-	// quorum is the fewest tests that can tell a slow machine from slow tests.
-	quorum = 5
+	// sampleSize is about how many tests are used to measure the machines' speed.
+	sampleSize = 128
+	// minTests is the fewest tests that can tell a slow machine from slow tests.
+	minTests = 5
 )
 
-// machines is what the tests of a run have in common.
+// machines is the speed of the machines that the runs were on, and their noise.
 type machines struct {
 	// scale[i] turns a duration in earlier run i into one on the present run's machine.
 	scale [timed.Runs]float64
@@ -26,13 +26,13 @@ type machines struct {
 // measureMachines takes a run's slowness to be that of its median test, each
 // test measured against its own median.
 func measureMachines(tests []*Change) *machines {
-	panel := panelOf(tests)
+	sample := sampleOf(tests)
 	var (
 		now     []float64
 		earlier [timed.Runs][]float64
 		logs    = make([]float64, 0, timed.Runs)
 	)
-	for _, c := range panel {
+	for _, c := range sample {
 		logs = logs[:0]
 		for _, d := range c.durations() {
 			if d > 0 {
@@ -54,36 +54,36 @@ func measureMachines(tests []*Change) *machines {
 	for i := range m.scale {
 		m.scale[i] = math.Exp(present - slowness(earlier[i]))
 	}
-	if len(now) >= quorum {
-		noises := make([]float64, len(panel))
-		for i, c := range panel {
-			noises[i] = jumpiness(m.logs(logs[:0], c))
+	if len(now) >= minTests {
+		noises := make([]float64, len(sample))
+		for i, c := range sample {
+			noises[i] = stepNoise(m.logs(logs[:0], c))
 		}
 		m.noise = median(noises)
 	}
 	return m
 }
 
-// panelOf samples tests by name, so that their order does not matter.
-func panelOf(tests []*Change) []*Change {
+// sampleOf samples tests by name, so that their order does not matter.
+func sampleOf(tests []*Change) []*Change {
 	var (
-		panel []*Change
-		name  []byte
+		sample []*Change
+		name   []byte
 	)
-	hash, stride := fnv.New32a(), uint32(len(tests)/panelSize+1)
+	hash, stride := fnv.New32a(), uint32(len(tests)/sampleSize+1)
 	for _, c := range tests {
 		name = append(append(name[:0], c.Suite...), c.Name...)
 		hash.Reset()
 		_, _ = hash.Write(name) // a hash never fails
 		if hash.Sum32()%stride == 0 {
-			panel = append(panel, c)
+			sample = append(sample, c)
 		}
 	}
-	return panel
+	return sample
 }
 
 func slowness(offsets []float64) float64 {
-	if len(offsets) < quorum {
+	if len(offsets) < minTests {
 		return 0
 	}
 	return median(offsets)

@@ -12,15 +12,14 @@ import (
 const (
 	// minTimings is how many earlier passes it takes to know a test's noise.
 	minTimings = 5
-	// lately is how many of its latest timings a change must be unlike, by a factor of margin.
-	lately = 3
-	margin = 1.2
-	// A change stands out when it is a factor of clearance beyond this many
-	// deviations of the test's noise.
+	// A changed duration differs from each of the test's latest few, by a factor of margin.
+	latestFew = 3
+	margin    = 1.2
+	// It is also a factor of minFactor beyond this many standard deviations of the test's noise.
 	deviations = 2.0
-	clearance  = 1.4
-	// borrowed is how many timings the noise of a typical test counts for in each test's own.
-	borrowed = 4.0
+	minFactor  = 1.4
+	// typicalWeight is how many timings a typical test's noise counts for, when a test's own is estimated.
+	typicalWeight = 4.0
 )
 
 func (c *Change) durations() []time.Duration {
@@ -56,7 +55,7 @@ func (c *Change) timeAgainstHistory(m *machines) {
 	n, noise := level(logs, m.noise)
 	center := median(logs[:n])
 	usual := time.Duration(math.Round(math.Exp(center)))
-	if sign*(logOf(c.Duration)-center) > bar(noise, 1, n) && (c.Duration-usual).Abs() >= timed.Floor {
+	if sign*(logOf(c.Duration)-center) > threshold(noise, 1, n) && (c.Duration-usual).Abs() >= timed.Floor {
 		c.Timing, c.Usual = timing, usual
 	}
 }
@@ -69,7 +68,7 @@ func (c *Change) trend(m *machines) (timing Timing, sign float64) {
 		if d > 0 {
 			scaled := float64(d) * m.scale[i]
 			low, high = min(low, scaled), max(high, scaled)
-			if n++; n == lately {
+			if n++; n == latestFew {
 				break
 			}
 		}
@@ -83,15 +82,15 @@ func (c *Change) trend(m *machines) (timing Timing, sign float64) {
 	return "", 0
 }
 
-// bar is how far apart the logarithms of two levels, of a and b timings, must be to differ.
-func bar(noise float64, a, b int) float64 {
-	return math.Log(clearance) + deviations*noise*math.Sqrt(1/float64(a)+1/float64(b))
+// threshold is how far apart the logarithms of two levels, of a and b timings, must be to differ.
+func threshold(noise float64, a, b int) float64 {
+	return math.Log(minFactor) + deviations*noise*math.Sqrt(1/float64(a)+1/float64(b))
 }
 
 // level returns how many of a test's newest timings came after its last lasting
 // change, and its noise apart from such changes. typical is other tests' noise.
 func level(logs []float64, typical float64) (n int, noise float64) {
-	rough := jumpiness(logs)
+	rough := stepNoise(logs)
 	var squares, worst, freedom float64
 	for rest := logs; len(rest) > 0; {
 		stretch := rest[:steady(rest, rough)]
@@ -105,11 +104,11 @@ func level(logs []float64, typical float64) (n int, noise float64) {
 		}
 		freedom, rest = freedom+float64(len(stretch)-1), rest[len(stretch):]
 	}
-	if far := bar(rough, 1, len(logs)); worst > far*far {
-		squares, freedom = squares-worst, freedom-1 // one spike is an accident; more are noise
+	if far := threshold(rough, 1, len(logs)); worst > far*far {
+		squares, freedom = squares-worst, freedom-1 // a single spike is not counted as noise
 	}
 	if typical > 0 {
-		squares, freedom = squares+borrowed*typical*typical, freedom+borrowed
+		squares, freedom = squares+typicalWeight*typical*typical, freedom+typicalWeight
 	}
 	if freedom < 1 {
 		return n, rough
@@ -131,15 +130,15 @@ func steady(logs []float64, noise float64) int {
 			cut, best = i+1, gap*gap/(k*(n-k))
 		}
 	}
-	if cut == 0 || math.Abs(median(logs[:cut])-median(logs[cut:])) <= bar(noise, cut, len(logs)-cut) {
+	if cut == 0 || math.Abs(median(logs[:cut])-median(logs[cut:])) <= threshold(noise, cut, len(logs)-cut) {
 		return len(logs)
 	}
 	return steady(logs[:cut], noise)
 }
 
-// jumpiness estimates noise from the steps between neighbours, which neither a
+// stepNoise estimates noise from the steps between neighbours, which neither a
 // spike nor a change of level disturbs.
-func jumpiness(logs []float64) float64 {
+func stepNoise(logs []float64) float64 {
 	const medianStep = 0.954 // of normal noise, in deviations
 	var buf [timed.Runs]float64
 	steps := buf[:0]

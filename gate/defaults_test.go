@@ -49,6 +49,11 @@ func TestVanishedTests(t *testing.T) {
 	}{
 		{before: 100, after: 90, passed: true},
 		{before: 100, after: 89},
+		{before: 11, after: 10, passed: true},
+		{before: 11, after: 1},
+		{before: 12, after: 9, passed: true},
+		{before: 11, after: 8},
+		{before: 3, after: 1, passed: true},
 		{before: 1000, after: 980, passed: true},
 		{before: 1000, after: 979},
 		{100, 1, testdelta.Info{Partial: true}, true},

@@ -55,3 +55,41 @@ func ExampleOnly() {
 	// maxDuration: 1 test took longer than 1s (warning: false)
 	// minTestsCount: the number of tests is 2, under the minimum of 100 (warning: true)
 }
+
+func ExampleForbidRemoved() {
+	pay := testdelta.Result{ID: testdelta.ID{Suite: "unit.Cart", Name: "pay"}, Status: testdelta.Passed}
+	audit := testdelta.Result{ID: testdelta.ID{Suite: "security.Log", Name: "audit"}, Status: testdelta.Passed}
+	before := &testdelta.Run{Results: []testdelta.Result{pay, audit}}
+	now := &testdelta.Run{Results: []testdelta.Result{pay}}
+
+	g := gate.Gate{Rules: []gate.Rule{gate.ForbidRemoved("keepSecurityTests", gate.InSuite("security.*"))}}
+	outcome, err := g.Check(now, testdelta.PastOf(before))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, v := range outcome.Violations {
+		fmt.Printf("%s: %s: %s\n", v.Rule, v.Message, v.Tests[0])
+	}
+	// Output: keepSecurityTests: 1 test removed: security.Log audit
+}
+
+// A rule says what history it reads, and the gate passes that on to whatever makes the past.
+func ExampleGate_Needs() {
+	proven := gate.Forbid("proven", "have fewer than 3 earlier results", func(t *gate.Test) bool {
+		return t.History == nil || len(t.History.Samples) < 3
+	})
+	proven.Needs = testdelta.Needs{Samples: 3}
+	g := gate.Gate{Rules: []gate.Rule{proven}}
+
+	run := &testdelta.Run{Results: []testdelta.Result{{ID: testdelta.ID{Name: "pay"}, Status: testdelta.Passed}}}
+	builder := testdelta.NewPastBuilder(run, testdelta.Names{}, g.Needs())
+	for range 10 {
+		builder.Add(run)
+	}
+	outcome, err := g.Check(run, builder.Past())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("samples:", len(outcome.Tests[0].History.Samples), "passed:", outcome.Passed())
+	// Output: samples: 3 passed: true
+}

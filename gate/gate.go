@@ -119,7 +119,7 @@ func (g Gate) giveVerdicts(o *Outcome, c Comparison) {
 			}
 		}
 	}
-	doubtLostTests(c.Run, tests, removed)
+	markLostTests(c.Run, tests, removed)
 	o.Removed, o.Unreached = append(o.Removed, removed...), append(o.Unreached, testsOf(delta.Unreached, c.Run.Env)...)
 	if o.Tests == nil {
 		o.Tests = tests // one environment needs no copy

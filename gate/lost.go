@@ -9,10 +9,10 @@ import (
 	"github.com/testdelta/testdelta/internal/touched"
 )
 
-// doubtLostTests marks as unproven the tests that passed in the baseline, and are
+// markLostTests marks as unproven the tests that passed in the baseline, and are
 // skipped or missing in a run that failed. That is what a crash often looks like,
 // and a red test elsewhere does not explain it. An edit to the test's file does.
-func doubtLostTests(run *testdelta.Run, tests, removed []*Test) {
+func markLostTests(run *testdelta.Run, tests, removed []*Test) {
 	if run.ExitCode == 0 || run.Partial {
 		return
 	}
@@ -20,7 +20,7 @@ func doubtLostTests(run *testdelta.Run, tests, removed []*Test) {
 	if run.Changed == nil {
 		why = "git cannot tell whether the change touches its file"
 	}
-	doubt := func(t *Test, state string) {
+	mark := func(t *Test, state string) {
 		if !changed.Touches(t.ID) {
 			t.decide(Unproven, fmt.Sprintf("passed in the baseline run and is now %s, the runner exited with status %d, and %s: it may have crashed",
 				state, run.ExitCode, why))
@@ -29,7 +29,7 @@ func doubtLostTests(run *testdelta.Run, tests, removed []*Test) {
 	added := map[testdelta.ID]int{}
 	for _, t := range tests {
 		if NewlySkipped(t) {
-			doubt(t, "skipped")
+			mark(t, "skipped")
 		} else if t.Transition == diff.New {
 			added[withoutParameters(t.ID)]++
 		}
@@ -39,7 +39,7 @@ func doubtLostTests(run *testdelta.Run, tests, removed []*Test) {
 		if id := withoutParameters(t.ID); added[id] > 0 {
 			added[id]--
 		} else if t.Status == testdelta.Passed {
-			doubt(t, "missing")
+			mark(t, "missing")
 		}
 	}
 }

@@ -49,7 +49,7 @@ func (s *splitter) split(text string) (line, bool) {
 // scan returns the hash of a text's wording, and adds its values to s.values.
 // White space does not count. Nor does the length of a list of numbers.
 func (s *splitter) scan(text string, outermost bool) hash {
-	wording, last := newHash(), byte(0) // last is the mark before, if only a separator follows it
+	wording, last := newHash(), byte(0) // last is the previous mark, if only separators have followed it
 	mark := func(m byte) {
 		if m != last {
 			wording = wording.byte(m)

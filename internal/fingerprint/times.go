@@ -67,6 +67,8 @@ func namedDate(text string) int {
 
 // duration knows "1m2.5s", "30 ms" and "5 seconds".
 func duration(text string) int {
+	const longest = 64 // so that a long row of dotted numbers is not read again from each of them
+	text = text[:min(len(text), longest)]
 	for at := 0; ; {
 		n := numberAt(text, at)
 		if n == 0 {
