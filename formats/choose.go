@@ -78,7 +78,7 @@ func claims(f Format, name string, head []byte) bool {
 var (
 	suiteTag   = lazy.Regexp(`(?i)<testsuite[\s>]`)
 	looseStart = lazy.Regexp(`^\s*(?:[{\[]|/[/*])`)
-	reportKey  = lazy.Regexp(`"(?:tests|results|reportFormat|Action|uuid|historyId|testCaseId|fullName)"\s*:`)
+	reportKey  = lazy.Regexp(`"(?:tests|results|reportFormat|Action|uuid|historyId|testCaseId|fullName|testResults|full_description|specs)"\s*:`)
 )
 
 // isLooseJSON reports whether head, which is not valid JSON, looks like an unrelated file, such

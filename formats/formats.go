@@ -12,8 +12,11 @@ import (
 	"github.com/testdelta/testdelta/formats/ctrf"
 	"github.com/testdelta/testdelta/formats/gotest"
 	"github.com/testdelta/testdelta/formats/hitspec"
+	"github.com/testdelta/testdelta/formats/jest"
 	"github.com/testdelta/testdelta/formats/junit"
+	"github.com/testdelta/testdelta/formats/mocha"
 	"github.com/testdelta/testdelta/formats/nunit"
+	"github.com/testdelta/testdelta/formats/playwright"
 	"github.com/testdelta/testdelta/formats/rspec"
 	"github.com/testdelta/testdelta/formats/tap"
 	"github.com/testdelta/testdelta/formats/testng"
@@ -61,7 +64,7 @@ func Builtin() []Format {
 	return []Format{
 		junit.Format{}, trx.Format{}, nunit.Format{}, xunit.Format{}, testng.Format{},
 		gotest.Format{}, allure.Format{}, hitspec.Format{}, ctrf.Format{},
-		rspec.Format{}, tap.Format{},
+		jest.Format{}, mocha.Format{}, playwright.Format{}, rspec.Format{}, tap.Format{},
 	}
 }
 
@@ -70,7 +73,7 @@ func syntaxes(format Format) (xml, json bool) {
 	switch format.(type) {
 	case junit.Format, trx.Format, nunit.Format, xunit.Format, testng.Format:
 		return true, false
-	case gotest.Format, allure.Format, hitspec.Format, ctrf.Format, rspec.Format:
+	case gotest.Format, allure.Format, hitspec.Format, ctrf.Format, jest.Format, mocha.Format, playwright.Format, rspec.Format:
 		return false, true
 	case tap.Format:
 		return false, false

@@ -80,6 +80,9 @@ func (s *Scanner) Array() func(yield func() bool) {
 // IsString reports whether the next value is a string.
 func (s *Scanner) IsString() bool { return s.peek() == '"' }
 
+// IsObject reports whether the next value is an object.
+func (s *Scanner) IsObject() bool { return s.peek() == '{' }
+
 // Bytes reads a string as valid UTF-8, valid until the scanner is used again.
 func (s *Scanner) Bytes() []byte {
 	v := s.value()

@@ -20,7 +20,7 @@ func Formats() []Format {
 	return []Format{
 		{"junit", JUnit}, {"gotest", goTest}, {"tap", tap}, {"ctrf", ctrf}, {"hitspec", hitspec},
 		{"trx", trx}, {"nunit", nunit}, {"xunit", xunit}, {"testng", testNG}, {"allure", nil},
-		{"rspec", rspec},
+		{"jest", jest}, {"mocha", mocha}, {"playwright", playwright}, {"rspec", rspec},
 	}
 }
 

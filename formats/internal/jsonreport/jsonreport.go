@@ -84,7 +84,7 @@ func Ownerless(file string, failures ...trace.Failure) testdelta.Result {
 // stays empty, so that it never matches another.
 func Unexplained(file, why string) testdelta.Result {
 	r := Ownerless(file)
-	r.Trace = why
+	r.Trace = failtext.Clip(why, failtext.MaxTrace)
 	return r
 }
 

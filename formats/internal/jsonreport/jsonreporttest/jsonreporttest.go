@@ -28,7 +28,7 @@ func Sample(tb testing.TB, name string, counts testdelta.Counts) formatstest.Sam
 
 // Want loads a report and checks its results. Each is a line such as
 // "scope: name: failed: Kind at file:3: the message's first line", with "retried" for each attempt.
-func Want(t *testing.T, report string, want ...string) *testdelta.Run {
+func Want(t *testing.T, report string, want ...string) {
 	t.Helper()
 	run, err := formats.Loader{Stdin: strings.NewReader(report)}.Load(t.Context(), "-")
 	if err != nil {
@@ -50,5 +50,4 @@ func Want(t *testing.T, report string, want ...string) *testdelta.Run {
 	if d := cmp.Diff(want, got); d != "" {
 		t.Errorf("results (-want +got):\n%s", d)
 	}
-	return run
 }
