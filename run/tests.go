@@ -6,12 +6,14 @@ import (
 	"github.com/testdelta/testdelta/formats"
 	"github.com/testdelta/testdelta/runner"
 	"github.com/testdelta/testdelta/runner/gotest"
+	"github.com/testdelta/testdelta/runner/pytest"
 )
 
 // Builtin returns the runners that need no flag, in the order in which they are tried.
 func Builtin() []runner.Runner {
 	return []runner.Runner{
 		gotest.Runner{},
+		pytest.Runner{},
 	}
 }
 
