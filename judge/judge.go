@@ -109,7 +109,7 @@ func (j *Job) inHistory(ctx context.Context, run *testdelta.Run) (c gate.Compari
 	}
 	c.Run = run
 	c.Past, err = h.Before(ctx, run, j.Gate.Needs())
-	if base := c.Past.Baseline(); base != nil && base.Commit != run.Fork { // tests may have gone in the commits between
+	if base := c.Past.Baseline(); base != nil && base.Commit != run.Fork { // the commits in between may have removed tests
 		origin.Detector{}.ListChanged(ctx, run, base.Commit)
 	}
 	return c, err

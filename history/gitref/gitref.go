@@ -19,11 +19,11 @@ import (
 )
 
 const (
-	maxTries = 100 // each lost race is another machine's success
-	maxStuck = 8   // races lost while the ref stood still, as it does behind a stale lock
+	maxTries = 100 // a try fails only because another machine's push succeeded
+	maxStuck = 8   // failed tries while the ref did not move, as with a stale lock
 )
 
-// errRace says that the remote's ref changed under a step, which is worth taking again.
+// errRace says that the remote's ref changed during a pull or a push, which is then tried again.
 var errRace = errors.New("could not get a turn at the ref")
 
 // Ref is a ref of a remote whose tree holds a history's files. The zero value
@@ -103,7 +103,7 @@ func (r Ref) check(ctx context.Context) error {
 	return nil
 }
 
-// atTip takes a step on the remote's latest tree, and again while it loses a race.
+// atTip calls step with the remote's latest tree, and again if another machine pushed meanwhile.
 func (r Ref) atTip(ctx context.Context, step func(*tree) (int, error)) (files int, err error) {
 	r = r.withDefaults()
 	defer func() {
@@ -128,7 +128,7 @@ func (r Ref) atTip(ctx context.Context, step func(*tree) (int, error)) (files in
 		if !errors.Is(err, errRace) || try == maxTries || stuck == maxStuck {
 			return files, err
 		}
-		// The wait is measured in tries, so it suits a slow remote and a fast one.
+		// The wait is a multiple of how long a try takes, so it suits a slow remote and a fast one.
 		longest := min((time.Since(began)+time.Millisecond)<<min(try, 4), 10*time.Second)
 		select {
 		case <-ctx.Done():

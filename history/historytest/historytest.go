@@ -60,7 +60,7 @@ func keepsEveryByte(t *testing.T, s history.Store) {
 	for name, data := range files {
 		buffer := slices.Clone(data)
 		put(t, s, name, buffer)
-		clear(buffer) // it is the caller's again
+		clear(buffer) // a store must have copied it
 	}
 	holds(t, s, files)
 }

@@ -64,7 +64,7 @@ func parseAllure(line []byte, defaultEnv string) ([]*testdelta.Run, error) {
 	return slices.SortedFunc(maps.Values(byEnv), func(a, b *testdelta.Run) int { return cmp.Compare(a.Env, b.Env) }), nil
 }
 
-// result words a failure as package allure does, so that it is known when it recurs.
+// result builds a message as package allure does, so that later reports match it.
 func (a *allureResult) result(key string) testdelta.Result {
 	r := testdelta.Result{Duration: jsonscan.Duration(a.Duration, time.Millisecond)}
 	suite, title := allure.SplitName(a.FullName)

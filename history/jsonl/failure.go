@@ -6,8 +6,8 @@ import (
 	"github.com/testdelta/testdelta"
 )
 
-// printed is a fingerprint in an export.
-type printed struct {
+// jsonFingerprint is a fingerprint in an export.
+type jsonFingerprint struct {
 	Kind   string  `json:"kind,omitempty"`
 	Places []place `json:"places,omitempty"`
 	Hashes []byte  `json:"hashes,omitempty"`
@@ -22,14 +22,14 @@ type place struct {
 	Above    uint32 `json:"above,omitzero"`
 }
 
-func printOf(f *testdelta.Fingerprint) *printed {
+func fingerprintOf(f *testdelta.Fingerprint) *jsonFingerprint {
 	if f == nil {
 		return nil
 	}
-	return &printed{f.Kind, each(f.Places, func(at testdelta.Place) place { return place(at) }), []byte(f.Hashes), f.Brief}
+	return &jsonFingerprint{f.Kind, each(f.Places, func(at testdelta.Place) place { return place(at) }), []byte(f.Hashes), f.Brief}
 }
 
-func (p *printed) model() *testdelta.Fingerprint {
+func (p *jsonFingerprint) model() *testdelta.Fingerprint {
 	if p == nil {
 		return nil
 	}

@@ -64,7 +64,7 @@ type result struct {
 	Message     string           `json:"message,omitempty"`
 	File        string           `json:"file,omitempty"`
 	Line        int32            `json:"line,omitzero"` // a history has room for no more
-	Fingerprint *printed         `json:"fingerprint,omitzero"`
+	Fingerprint *jsonFingerprint `json:"fingerprint,omitzero"`
 	Judgement   *judgement       `json:"judgement,omitzero"`
 	Retries     []attempt        `json:"retries,omitempty"`
 	Labels      []label          `json:"labels,omitempty"`
@@ -74,7 +74,7 @@ type attempt struct {
 	Status      testdelta.Status `json:"status"`
 	Duration    int64            `json:"durationNs,omitzero"`
 	Message     string           `json:"message,omitempty"`
-	Fingerprint *printed         `json:"fingerprint,omitzero"`
+	Fingerprint *jsonFingerprint `json:"fingerprint,omitzero"`
 }
 
 type label struct {
@@ -156,9 +156,9 @@ func resultOf(r testdelta.Result) result {
 	return result{
 		Suite: r.Suite, Name: r.Name, Key: r.Key, Scope: r.Scope, Status: r.Status, Duration: int64(r.Duration),
 		Ownerless: r.Ownerless, Cached: r.Cached, Muted: r.Muted, Flaky: r.Flaky,
-		Message: r.Message, File: r.File, Line: int32(r.Line), Fingerprint: printOf(r.Fingerprint), Judgement: judgementOf(r.Judgement),
+		Message: r.Message, File: r.File, Line: int32(r.Line), Fingerprint: fingerprintOf(r.Fingerprint), Judgement: judgementOf(r.Judgement),
 		Retries: each(r.Retries, func(a testdelta.Attempt) attempt {
-			return attempt{a.Status, int64(a.Duration), a.Message, printOf(a.Fingerprint)}
+			return attempt{a.Status, int64(a.Duration), a.Message, fingerprintOf(a.Fingerprint)}
 		}),
 		Labels: each(r.Labels, func(l testdelta.Label) label { return label(l) }),
 	}

@@ -19,7 +19,7 @@ func (c checkout) edits(ctx context.Context, reports, ignore []string) ([]string
 		return nil, err
 	}
 	top := filepath.Clean(string(c.Repo))
-	spared := map[string]bool{} // with the folders above them
+	spared := map[string]bool{} // the paths that are no edits, and the folders above them
 	spare := func(path string) {
 		for ; len(path) > len(top) && !spared[path]; path = filepath.Dir(path) {
 			spared[path] = true

@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// event is the part of a webhook payload that places a run. A pull request's
+// event is the part of a webhook payload that says what is tested. A pull request's
 // base.sha is left out on purpose: it can lag behind the test merge.
 type event struct {
 	Before     string
@@ -77,7 +77,7 @@ func github(getenv func(string) string) (job, error) {
 	return j, err
 }
 
-// readEvent does without a payload that is not there, as in a container that lacks the mount.
+// readEvent takes a missing payload for an empty one, as a container may lack the mount.
 func readEvent(path string) (e event, err error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {

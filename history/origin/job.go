@@ -87,8 +87,8 @@ func (j job) place(run *testdelta.Info, tree checkout) (testMerge bool) {
 	return false
 }
 
-// bridge adds the commit before a push of several, which a shallow clone lacks.
-func (j job) bridge(run *testdelta.Run) {
+// addPrevious adds to the ancestry the branch's commit before this push, which a shallow clone lacks.
+func (j job) addPrevious(run *testdelta.Run) {
 	a := &run.Ancestry
 	if j.previous == "" || run.Commit != j.commit || run.Branched || a.Complete || slices.Contains(a.Commits, j.previous) {
 		return

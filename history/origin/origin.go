@@ -63,7 +63,7 @@ func (d Detector) Fill(ctx context.Context, run *testdelta.Run) error {
 	onBase := run.Base != "" && run.Branch == run.Base
 	run.Branched = run.Branched || run.Request != "" || placed && !onBase
 	tree.locate(ctx, run, bases)
-	job.bridge(run)
+	job.addPrevious(run)
 	tree.listOwnCommits(ctx, &run.Info)
 	d.ListChanged(ctx, run, run.Fork)
 	d.HashLines(ctx, run)
