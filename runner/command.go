@@ -2,6 +2,7 @@ package runner
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,4 +57,23 @@ func Program(path string) string {
 		return strings.TrimSuffix(name, ending)
 	}
 	return name
+}
+
+// withProgramPath returns Argv, with the program looked for on the command's own PATH if it has one.
+func (c Command) withProgramPath() []string {
+	if len(c.Argv) == 0 || filepath.Base(c.Argv[0]) != c.Argv[0] || c.Getenv("PATH") == os.Getenv("PATH") {
+		return c.Argv
+	}
+	// A program that is only on this process's PATH must not be found.
+	argv := slices.Concat([]string{filepath.Join(os.DevNull, c.Argv[0])}, c.Argv[1:])
+	for _, dir := range filepath.SplitList(c.Getenv("PATH")) {
+		if !filepath.IsAbs(dir) {
+			dir = filepath.Join(c.Dir, dir)
+		}
+		if program, err := exec.LookPath(filepath.Join(dir, c.Argv[0])); err == nil {
+			argv[0] = program
+			break
+		}
+	}
+	return argv
 }

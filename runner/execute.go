@@ -8,7 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,6 +17,7 @@ import (
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/findings"
 	"github.com/testdelta/testdelta/internal/git"
+	"github.com/testdelta/testdelta/internal/tempdir"
 )
 
 // ErrCannotStart is wrapped by the error for a command that could not be found or started.
@@ -48,7 +49,7 @@ func execute(ctx context.Context, plan Plan, req Request) (e Exit, err error) {
 		limited, cancel = context.WithTimeout(ctx, c.Timeout)
 		defer cancel()
 	}
-	cmd := command(limited, c.withProgramPath(), c.Shell)
+	cmd := command(c.withProgramPath(), c.Shell)
 	cmd.Dir, cmd.WaitDelay = c.Dir, daemonWait
 	cmd.Env = append(git.WithoutRepository(cmd.Environ()), c.Env...)
 	stdout := req.Stdout
@@ -60,8 +61,11 @@ func execute(ctx context.Context, plan Plan, req Request) (e Exit, err error) {
 	var writing sync.Mutex // the two streams may have one writer
 	cmd.Stdout, cmd.Stderr = copyTo(output, stdout, &writing, plan.NeedsOutput), copyTo(output, req.Stderr, &writing, plan.NeedsOutput)
 	began := time.Now()
-	err = cmd.Run()
-	e = Exit{Code: cmd.ProcessState.ExitCode(), TimedOut: limited.Err() != nil, Took: time.Since(began), Output: output.Name()}
+	stopped, err := runUntil(limited, cmd)
+	e = Exit{Code: cmd.ProcessState.ExitCode(), TimedOut: stopped, Took: time.Since(began), Output: output.Name()}
+	if stopped {
+		e.Code = -1 // it may have caught the signal, and exited with 0
+	}
 	switch {
 	case ctx.Err() != nil:
 		return e, context.Cause(ctx)
@@ -72,6 +76,45 @@ func execute(ctx context.Context, plan Plan, req Request) (e Exit, err error) {
 		return e, fmt.Errorf("%w (status %d): %s", ErrCannotStart, e.Code, failtext.Excerpt(said))
 	}
 	return e, nil
+}
+
+// signalWait is how long this process may learn of a Ctrl-C after the command has.
+const signalWait = 50 * time.Millisecond
+
+// runUntil runs a command. If ctx ends first, it ends all the command's processes, and reports true.
+func runUntil(ctx context.Context, cmd *exec.Cmd) (stopped bool, err error) {
+	if ctx.Err() != nil {
+		return true, nil
+	}
+	p, err := start(cmd)
+	if err != nil {
+		return false, err
+	}
+	defer p.release()
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	select {
+	case <-ctx.Done():
+		p.stop(context.Cause(ctx))
+		return true, <-ended
+	case err = <-ended:
+	}
+	if err != nil && p.sharesSignals() {
+		select {
+		case <-ctx.Done():
+		case <-time.After(signalWait):
+		}
+	}
+	// A command that was killed had no chance to end what it started.
+	if cause := context.Cause(ctx); cause != nil || cmd.ProcessState.ExitCode() < 0 {
+		p.stop(cause)
+	}
+	return false, err
+}
+
+// isInterrupt reports whether a context of [signal.NotifyContext] ended with Ctrl-C. Only its text tells.
+func isInterrupt(cause error) bool {
+	return cause != nil && strings.HasPrefix(cause.Error(), os.Interrupt.String())
 }
 
 // copyTo returns where a stream goes: to the file, and to the user if there is one.
@@ -117,37 +160,20 @@ func (e Exit) ends() string {
 
 // Output runs a command that must succeed, and returns the lines that it printed, without progress.
 func Output(ctx context.Context, c Command) (string, error) {
-	scratch, err := os.MkdirTemp("", "testdelta-run-")
+	scratch, err := tempdir.Make("", "testdelta-run-")
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(scratch)
-	e, err := execute(ctx, Plan{Command: c}, Request{Scratch: scratch})
+	defer scratch.Remove()
+	e, err := execute(ctx, Plan{Command: c}, Request{Scratch: scratch.Path})
 	if err != nil {
 		return "", err
 	}
 	said, err := findings.InFile(e.Output, nil)
-	if err == nil && e.Code != 0 {
+	if e.TimedOut {
+		err = fmt.Errorf("it did not end within %s", c.Timeout)
+	} else if err == nil && e.Code != 0 {
 		err = fmt.Errorf("status %d: %s", e.Code, said)
 	}
 	return said, err
-}
-
-// withProgramPath returns Argv, with the program looked for on the command's own PATH if it has one.
-func (c Command) withProgramPath() []string {
-	if len(c.Argv) == 0 || filepath.Base(c.Argv[0]) != c.Argv[0] || c.Getenv("PATH") == os.Getenv("PATH") {
-		return c.Argv
-	}
-	// A program that is only on this process's PATH must not be found.
-	argv := slices.Concat([]string{filepath.Join(os.DevNull, c.Argv[0])}, c.Argv[1:])
-	for _, dir := range filepath.SplitList(c.Getenv("PATH")) {
-		if !filepath.IsAbs(dir) {
-			dir = filepath.Join(c.Dir, dir)
-		}
-		if program, err := exec.LookPath(filepath.Join(dir, c.Argv[0])); err == nil {
-			argv[0] = program
-			break
-		}
-	}
-	return argv
 }

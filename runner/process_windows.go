@@ -1,32 +1,71 @@
 package runner
 
 import (
-	"context"
 	"os/exec"
 	"regexp"
-	"strconv"
+	"runtime"
 	"strings"
 	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
 
 	"github.com/testdelta/testdelta/internal/findings"
 )
 
-// command prepares argv or a line for cmd.exe, whose tree of processes ends with ctx.
-func command(ctx context.Context, argv []string, line string) *exec.Cmd {
-	var cmd *exec.Cmd
+// command prepares argv or a line for cmd.exe.
+func command(argv []string, line string) *exec.Cmd {
 	if len(argv) > 0 {
-		cmd = exec.CommandContext(ctx, argv[0], argv[1:]...)
-	} else { // cmd.exe does not undo the quoting that other programs expect
-		cmd = exec.CommandContext(ctx, "cmd.exe")
-		cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
+		return exec.Command(argv[0], argv[1:]...)
 	}
-	cmd.Cancel = func() error {
-		if exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(cmd.Process.Pid)).Run() == nil {
-			return nil
-		}
-		return cmd.Process.Kill() // or the wait for it would never end
-	}
+	cmd := exec.Command("cmd.exe") // it does not undo the quoting that other programs expect
+	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
 	return cmd
+}
+
+// processes is a command and all that it starts. They are a job, which Windows ends if this process is killed.
+type processes struct {
+	cmd          *exec.Cmd
+	job, process windows.Handle
+}
+
+// start starts a command. If it cannot be put in a job, only the command itself can be ended.
+func start(cmd *exec.Cmd) (*processes, error) {
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	p := &processes{cmd: cmd}
+	p.job, _ = windows.CreateJobObject(nil, nil)
+	p.process, _ = windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.SYNCHRONIZE, false, uint32(cmd.Process.Pid))
+	p.limit(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
+	_ = windows.AssignProcessToJobObject(p.job, p.process)
+	return p, nil
+}
+
+func (p *processes) limit(flags uint32) {
+	var info windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	info.BasicLimitInformation.LimitFlags = flags | windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK // or a daemon that asks to leave could not start
+	var pin runtime.Pinner
+	pin.Pin(&info)
+	defer pin.Unpin()
+	_, _ = windows.SetInformationJobObject(p.job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
+}
+
+// sharesSignals reports whether Ctrl-C reaches the command by itself, as it does all on a console.
+func (p *processes) sharesSignals() bool { return true }
+
+// stop ends all the processes. After an interrupt, the command gets two seconds to end by itself.
+func (p *processes) stop(cause error) {
+	if isInterrupt(cause) {
+		_, _ = windows.WaitForSingleObject(p.process, 2000)
+	}
+	_, _ = windows.TerminateJobObject(p.job, 1), p.cmd.Process.Kill() // errors only say that nothing is left
+}
+
+// release lets go of the processes. Daemons that the command started live on, as they would without testdelta.
+func (p *processes) release() {
+	p.limit(0)
+	_, _ = windows.CloseHandle(p.job), windows.CloseHandle(p.process)
 }
 
 // cannotStart knows how cmd.exe and sh say that they cannot run or find a command.

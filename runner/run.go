@@ -13,6 +13,7 @@ import (
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/findings"
 	"github.com/testdelta/testdelta/internal/secret"
+	"github.com/testdelta/testdelta/internal/tempdir"
 )
 
 // Ended is a command that has run.
@@ -49,12 +50,12 @@ func CommandID(name string) testdelta.ID {
 // Run carries out a request. If ctx ends, so do the command's processes. A command
 // that fails or runs out of time is an outcome; one that cannot start is an error.
 func Run(ctx context.Context, r Runner, c Command, req Request) (_ *Outcome, err error) {
-	scratch, err := os.MkdirTemp("", "testdelta-run-")
+	scratch, err := tempdir.Make("", "testdelta-run-")
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch) // Windows may refuse while a daemon has a file open, which harms nothing
-	req.Scratch = scratch
+	defer scratch.Remove() // Windows may refuse while a daemon has a file open, which harms nothing
+	req.Scratch = scratch.Path
 	plan, err := r.Prepare(c, req)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.Name(), err)
@@ -67,7 +68,7 @@ func Run(ctx context.Context, r Runner, c Command, req Request) (_ *Outcome, err
 	if err != nil {
 		return nil, err
 	}
-	kept, err := keep(plan.Command.Dir, plan.Keep, scratch)
+	kept, err := keep(plan.Command.Dir, plan.Keep, scratch.Path)
 	if err != nil {
 		return nil, err
 	}
