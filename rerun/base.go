@@ -3,6 +3,7 @@ package rerun
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -88,6 +89,9 @@ func (s *Session) runAtBase(ctx context.Context, req runner.Request) (*runner.Ou
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		} else if err != nil {
+			if doubt := s.Base.doubt(&testdelta.Failure{Message: err.Error()}); doubt != "" {
+				err = fmt.Errorf("%s; %w", doubt, err)
+			}
 			return nil, cannotRun("the base cannot run: " + strings.Join(strings.Fields(failtext.Excerpt(err.Error())), " "))
 		}
 	}

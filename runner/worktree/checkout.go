@@ -156,3 +156,9 @@ func write(path, text string) error {
 	}
 	return os.WriteFile(path, []byte(text), 0o666)
 }
+
+// replace writes a file anew, since the old one may be a link to one of the user's.
+func replace(path, text string) error {
+	_ = os.Remove(path) // there may be none
+	return write(path, text)
+}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -84,8 +85,9 @@ func (t *Tree) copyScript(from, to string) error {
 		return err
 	}
 	text := string(data)
-	if !strings.Contains(text, "\x00") {
-		text = strings.ReplaceAll(text, t.user.top+string(filepath.Separator), t.Top+string(filepath.Separator))
+	if !strings.Contains(text, "\x00") && strings.Contains(text, t.user.top) {
+		top := regexp.MustCompile(`(^|[^\w./-])` + regexp.QuoteMeta(t.user.top) + `([^\w.-]|$)`)
+		text = top.ReplaceAllString(text, "${1}"+strings.ReplaceAll(t.Top, "$", "$$")+"${2}")
 	}
 	return os.WriteFile(to, []byte(text), info.Mode().Perm())
 }

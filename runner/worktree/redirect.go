@@ -24,7 +24,10 @@ func (t *Tree) redirectCommand(c runner.Command, dir string) runner.Command {
 	redirect := t.redirector()
 	for _, pair := range slices.Concat(os.Environ(), c.Env) {
 		if name, value, _ := strings.Cut(pair, "="); !keptVariables().MatchString(name) && value == c.Getenv(name) {
-			if value = redirect(value); value != c.Getenv(name) {
+			if value = redirect(value); strings.EqualFold(name, "PATH") {
+				value = t.withOwnFoldersFirst(value)
+			}
+			if value != c.Getenv(name) {
 				c = c.Setenv(name, value)
 			}
 		}
@@ -43,6 +46,45 @@ func (t *Tree) redirectCommand(c runner.Command, dir string) runner.Command {
 		}
 	}
 	c.Dir, c.Shell, c.Redirect = t.path(dir), t.findTools(dir, redirect(c.Shell)), redirect
+	return c
+}
+
+// withOwnFoldersFirst puts the tree's folder before each borrowed one on a PATH, for the programs that a setup builds.
+func (t *Tree) withOwnFoldersFirst(list string) string {
+	var folders []string
+	for _, folder := range strings.Split(list, string(os.PathListSeparator)) {
+		if name, inside := t.user.find(folder); inside && t.borrowed[name] {
+			folders = append(folders, t.path(name))
+		}
+		folders = append(folders, folder)
+	}
+	return strings.Join(folders, string(os.PathListSeparator))
+}
+
+// movedPath returns what a path in a file of the project must be in the tree. It was from one of the
+// user's folders. A relative one within the checkout stays, unless an absolute one is asked for.
+func (t *Tree) movedPath(userDir, target string, mustBeAbsolute bool) string {
+	full := absolute(userDir, target)
+	if _, inTree := within(t.Top, full); inTree { // it has been moved before
+		return target
+	}
+	name, inside := t.user.find(full)
+	_, plain := within(t.user.top, full)
+	switch {
+	case !inside:
+		return full
+	case plain && !filepath.IsAbs(target) && !mustBeAbsolute:
+		return target
+	}
+	return t.path(name)
+}
+
+// editText edits a command's shell line and each of its arguments.
+func editText(c runner.Command, edit func(string) string) runner.Command {
+	c.Shell, c.Argv = edit(c.Shell), slices.Clone(c.Argv)
+	for i, word := range c.Argv {
+		c.Argv[i] = edit(word)
+	}
 	return c
 }
 
@@ -87,66 +129,6 @@ func (t *Tree) redirectPath(target string) string {
 		return t.path(name) + "/"
 	}
 	return t.path(name)
-}
-
-// outputName matches the usual names of what builds and tests write.
-var outputName = lazy.Regexp(`(?i)^[._]?(dist|build|out|output|target|obj|lib|gen|generated|artifacts|tmp|temp|logs?)([-_.].*)?$` +
-	`|-build|report|result|cover|junit|\.(out|log|xml|prof)$`)
-
-// borrow reports whether a path is to an ignored tool or cache, which commands use where it is.
-// Build output is none, since it holds the changed code.
-func (t *Tree) borrow(name string) bool {
-	ignored := t.user.ignored.holding(name)
-	if ignored == "" || t.isSupplied(name) || outputName().MatchString(path.Base(ignored)) || t.isOwnProgram(name) {
-		return false
-	}
-	t.borrowed[name] = true
-	return true
-}
-
-func (t *Tree) isSupplied(name string) bool {
-	for ; name != "."; name = path.Dir(name) {
-		if t.supplied[name] || path.Base(name) == "node_modules" {
-			return true
-		}
-	}
-	return false
-}
-
-// isOwnProgram reports whether a file is named as a program built from the project would be.
-func (t *Tree) isOwnProgram(name string) bool {
-	if info, err := os.Stat(t.user.path(name)); err != nil || info.IsDir() {
-		return false
-	}
-	program := strings.TrimSuffix(runner.Program(name), ".test")
-	return program == filepath.Base(t.Top) || slices.ContainsFunc(t.files, func(file string) bool {
-		ending := path.Ext(file)
-		return slices.Contains([]string{".go", ".rs", ".c", ".cc", ".cpp", ".zig"}, ending) &&
-			(path.Base(path.Dir(file)) == program || path.Base(file) == program+ending)
-	})
-}
-
-// findTool returns the user's path for a relative one to an ignored tool, such as bin/lint.
-func (t *Tree) findTool(dir, program string) string {
-	name := path.Join(dir, filepath.ToSlash(program))
-	if filepath.Base(program) != program && !filepath.IsAbs(program) && filepath.IsLocal(name) &&
-		exists(t.user.path(name)) && !exists(t.path(name)) && strings.Contains("/"+name, "bin/") && t.borrow(name) {
-		return t.user.path(name)
-	}
-	return program
-}
-
-var firstWords = lazy.Regexp(`(^\s*|[;&|\n]\s*)([\w.-]+(?:/[\w.-]+)+)`)
-
-// findTools does as findTool with each program of a shell line.
-func (t *Tree) findTools(dir, line string) string {
-	return firstWords().ReplaceAllStringFunc(line, func(match string) string {
-		m := firstWords().FindStringSubmatch(match)
-		if tool := t.findTool(dir, m[2]); tool != m[2] {
-			return m[1] + runner.Command{Argv: []string{tool}}.String()
-		}
-		return match
-	})
 }
 
 // runs reports whether a command is a plain call of one of some programs.

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,10 +29,16 @@ type Tree struct {
 	// borrowed has the ignored tools that commands use where they are, in the checkout.
 	borrowed map[string]bool
 	node     nodeModules
+	state
+}
 
-	// The rest is about the present commit.
-	files  files // the tracked ones, with those of submodules
-	doubts []doubt
+// state is what a tree knows of its present commit.
+type state struct {
+	files   files // the tracked ones, with those of submodules
+	doubts  []doubt
+	command runner.Command // the one that was adapted last
+	// These are set once that step has been taken.
+	hasSettings, checkedPython, madeMavenRepository, installedMaven bool
 }
 
 // Checkout checks out a commit in a temporary folder. A shallow or partial clone
@@ -67,7 +74,7 @@ func (r *Repo) Checkout(ctx context.Context, commit string) (_ *Tree, err error)
 // there, but for dependencies that still fit. Call [Tree.Adapt] again afterwards.
 func (t *Tree) Switch(ctx context.Context, commit string) (err error) {
 	used := t.Commit != ""
-	t.Commit, t.doubts = commit, nil
+	t.Commit, t.state = commit, state{}
 	if t.files, err = t.fill(ctx, t.clone, commit); err != nil || !used {
 		return err
 	}
@@ -85,14 +92,27 @@ func (t *Tree) Switch(ctx context.Context, commit string) (err error) {
 
 // Adapt returns a command of the user's checkout as it is to run in the tree, and
 // supplies what the command needs there. Its Dir must be absolute.
-func (t *Tree) Adapt(ctx context.Context, c runner.Command) (runner.Command, error) {
-	dir, inside := t.user.find(c.Dir)
+func (t *Tree) Adapt(ctx context.Context, user runner.Command) (runner.Command, error) {
+	dir, inside := t.user.find(user.Dir)
 	if !inside {
-		return c, fmt.Errorf("the folder %s is not in the checkout %s", c.Dir, t.user.top)
+		return user, fmt.Errorf("the folder %s is not in the checkout %s", user.Dir, t.user.top)
 	}
-	t.supplyNodeModules(ctx, c)
-	c = t.redirectCommand(c, dir)
-	return c, context.Cause(ctx)
+	if err := cmp.Or(t.supplyVirtualEnvs(ctx, user), t.supplySettings(ctx)); err != nil {
+		return user, err
+	}
+	t.supplyNodeModules(ctx, user)
+	c, err := t.isolateGo(t.redirectCommand(user, dir), dir, user.Getenv("GOWORK"))
+	if err == nil {
+		c, err = t.isolateCargo(c, dir)
+	}
+	if err == nil {
+		c, err = t.isolateMaven(ctx, c, user, dir)
+	}
+	if err == nil {
+		c, err = t.isolatePython(ctx, c, dir)
+	}
+	t.command = c
+	return c, cmp.Or(context.Cause(ctx), err)
 }
 
 // Remove takes the tree away, even after an interruption. The tree may be nil.
