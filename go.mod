@@ -25,6 +25,8 @@ require (
 
 require al.essio.dev/pkg/shellescape v1.6.1
 
+require mvdan.cc/sh/v3 v3.15.0
+
 require (
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0
@@ -38,5 +40,5 @@ require (
 	github.com/yuin/goldmark v1.8.7
 	golang.org/x/mod v0.43.0
 	golang.org/x/sys v0.50.0
-	golang.org/x/tools v0.52.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
 )

@@ -6,6 +6,7 @@ import (
 	"github.com/testdelta/testdelta/formats"
 	"github.com/testdelta/testdelta/runner"
 	"github.com/testdelta/testdelta/runner/gotest"
+	"github.com/testdelta/testdelta/runner/node"
 	"github.com/testdelta/testdelta/runner/pytest"
 )
 
@@ -14,6 +15,7 @@ func Builtin() []runner.Runner {
 	return []runner.Runner{
 		gotest.Runner{},
 		pytest.Runner{},
+		node.Runner{},
 	}
 }
 
