@@ -139,7 +139,9 @@ func dotnetFrame(s string) *frame {
 func scriptFrame(s string) *frame {
 	s = strings.TrimPrefix(strings.TrimSuffix(s, " {"), "async ")
 	function, where := "", s
-	if inner, ok := strings.CutSuffix(s, ")"); ok {
+	if inner, ok := strings.CutSuffix(s, ")"); ok && isAbsolute(s) { // Playwright leaves a stray one if the path has brackets
+		where = inner
+	} else if ok {
 		if function, where, ok = strings.Cut(inner, " ("); !ok {
 			return nil
 		}

@@ -51,6 +51,7 @@ func TestKindAndPlaces(t *testing.T) {
 		".NET without symbols": {"", "   at System.A.B()\n   at Shop.Cart.Pay()", "; :0 Shop.Cart.Pay"},
 		"Mono":                 {"", "  at Shop.Cart.Pay () [0x00001] in /src/Cart.cs:8", "; /src/Cart.cs:8 Shop.Cart.Pay"},
 		"a module's URL":       {"", "at f (/node_modules/x.js:1:2)\nat async file:///my%20shop/a.mjs:4:9", "; /my shop/a.mjs:4"},
+		"a path with brackets": {"", "at /my (shop)/a.js:4:9)", "; /my (shop)/a.js:4"},
 		"a server's URL":       {"", "at pay (http://localhost:4173/src/a.ts?t=17:4:9)", "; src/a.ts:4 pay"},
 		"Ruby 3.4":             {"", "/gems/x/a.rb:1:in 'X#y'\n./lib/my cart.rb:2:in 'block (2 levels) in Cart#pay'", "; ./lib/my cart.rb:2 Cart#pay"},
 		"Python on Windows":    {"", "  File \"C:\\my shop\\a.py\", line 3, in f\n    g()\n  File \"C:\\Python\\Lib\\os.py\", line 7, in g\nshop.Gone: x", `Gone; C:\my shop\a.py:3 f`},

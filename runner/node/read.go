@@ -75,7 +75,10 @@ func (r *request) read(ctx context.Context, e runner.Ended, scratch string) (*te
 	if len(problems) > 0 {
 		run.Results = append(run.Results, withoutMessage(testdelta.ID{Name: failtext.RunError}, strings.Join(problems, "\n")))
 	}
-	if e.Code != 0 && !runnerFailed && run.Counts().Red() > 0 { // with none red, package runner says so
+	switch red := run.Counts().Red() > 0; {
+	case runnerFailed && !red: // a rerun ended the script on purpose
+		run.Results = append(run.Results, testdelta.Result{Status: testdelta.Skipped, Message: "the steps after the tests were left out"})
+	case e.Code != 0 && !runnerFailed && red: // with none red, package runner says so
 		why := fmt.Sprintf("a step of the script other than the test runner exited with status %d", e.Code)
 		run.Results = append(run.Results, withoutMessage(testdelta.ID{}, why))
 	}

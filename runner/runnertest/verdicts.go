@@ -22,7 +22,7 @@ import (
 func Verdicts(t *testing.T, p Project) {
 	last := len(p.Names) - 1
 	base := map[int]string{1: "F", 2: "FF."}
-	change := map[int]string{0: "F", last: "FF."}
+	change := map[int]string{0: "F", last: "FFF."} // a cycle of three would keep step with one try here and two at the base
 	maps.Copy(change, base)
 	want := map[int]gate.Verdict{0: gate.Introduced, 1: gate.Inherited, 2: gate.Flaky, last: gate.Introduced}
 	p.settle(t, p.Command, base, change, want)

@@ -5,7 +5,7 @@ const { request, begin, takeFlag, seed, scratch } = require('./shared.cjs');
 
 const run = {};
 const errors = [];
-let config = { projects: [] };
+let config = {};
 let root;
 
 function install(folder) {
@@ -42,24 +42,28 @@ function collect() {
   const fileSuites = root ? root.suites.flatMap((project) => project.suites) : [];
   const tests = root ? root.allTests() : [];
   const failed = tests.some((test) => test.outcome() === 'unexpected');
-  // After a failure, the rest of a serial group is left out, as are the projects that depend on its own.
-  const leftOut = tests.some((test) => test.outcome() === 'skipped' && test.expectedStatus !== 'skipped');
+  run.stopsEarly = failed && !request.rerun && tests.some(isLeftOut);
   const own = errors.filter((error) => !/Testing stopped early after/.test(error.message));
   return {
     ...run,
     report: { config: { rootDir: config.rootDir || '' }, suites: fileSuites.map(groupOf), errors: own.map(errorOf) },
     red: failed || own.length > 0,
     files: fileSuites.map((suite) => suite.location.file),
-    stopsEarly: failed && (config.maxFailures > 0 || (leftOut && !request.rerun)),
     seed: config.metadata && config.metadata.shuffleSeed,
   };
 }
+
+// A failure keeps from running the rest of its serial group, the projects that depend on its own and, with -x, all others.
+const isLeftOut = (test) => test.outcome() === 'skipped' && test.expectedStatus !== 'skipped';
 
 const errorOf = ({ message, stack, value, location }) => ({ message, stack, value, location });
 
 const placeOf = ({ title, location = {} }) => ({ title, file: path.relative(config.rootDir, location.file || ''), line: location.line });
 
-const groupOf = (suite) => ({ ...placeOf(suite), specs: suite.tests.map(specOf), suites: suite.suites.map(groupOf) });
+function groupOf(suite) {
+  const tests = suite.tests.filter((test) => !run.stopsEarly || !isLeftOut(test)); // a rerun gets to those
+  return { ...placeOf(suite), specs: tests.map(specOf), suites: suite.suites.map(groupOf) };
+}
 
 function specOf(test) {
   const { expectedStatus, annotations, tags = [] } = test;

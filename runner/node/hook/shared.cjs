@@ -26,7 +26,7 @@ function write(folder, value) {
 //   problem, stopsEarly, isolated and seed, as in type state in read.go
 function begin(name, collect) {
   restoreEnvironment();
-  write(states, { problem: `${name} was killed before it finished`, status: 1 });
+  write(states, { problem: `${name} was killed, or crashed, before it could report`, status: 1 });
   let uncaught;
   process.on('uncaughtExceptionMonitor', (error) => {
     uncaught = { error, fatal: process.listenerCount('uncaughtException') === 0 };
@@ -64,15 +64,20 @@ function steer(status, ran) {
 
 // atExit calls last once, after every other listener, some of which set the status. It returns the status to exit with.
 function atExit(last) {
-  const { emit, reallyExit } = process;
   let status;
   const settle = (code) => (status = status === undefined ? last(Number(code || 0)) : status);
-  process.emit = function (event, ...args) {
+  keepWrapped('emit', (emit) => function (event, ...args) {
     const heard = emit.call(this, event, ...args);
     if (event === 'exit') process.exitCode = settle(process.exitCode === undefined ? args[0] : process.exitCode);
     return heard;
-  };
-  process.reallyExit = (code) => reallyExit.call(process, settle(code));
+  });
+  keepWrapped('reallyExit', (exit) => (code) => exit.call(process, settle(code)));
+}
+
+// keepWrapped wraps a method of the process, and any that takes its place. The package signal-exit replaces both.
+function keepWrapped(name, wrap) {
+  let method = wrap(process[name]);
+  Object.defineProperty(process, name, { configurable: true, get: () => method, set: (next) => (method = wrap(next)) });
 }
 
 // describe returns an error's message and stack.
