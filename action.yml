@@ -5,11 +5,12 @@ branding:
   color: green
 
 inputs:
+  run:
+    description: The test command. Each test that fails is run again, here and at the base commit.
   reports:
-    description: Test reports, one file, folder, glob or run:ID a line.
-    required: true
+    description: Test reports, one file, folder, glob or run:ID a line. With run, they are only needed for a test runner that testdelta does not know.
   exit-code:
-    description: The test runner's exit status. If it is not 0 and no test is red, that is a failure.
+    description: Without run, the test runner's exit status. If it is not 0 and no test is red, that is a failure.
   env:
     description: The environment, which has its own baselines. By default the job and its system.
   shard:
@@ -27,7 +28,7 @@ inputs:
   merge:
     description: Folders that record-to wrote, one a line, to add to the history before judging.
   args:
-    description: Further arguments, one a line, such as --output=html=report.html.
+    description: Further arguments, one a line, such as --output=html=report.html or --setup=npm run build.
   working-directory:
     description: Where to run. Other paths are relative to it.
     default: .
@@ -60,13 +61,14 @@ runs:
         go build -o "$binary" ./cmd/testdelta || exit 2
         echo "binary=$binary" >>"$GITHUB_OUTPUT"
 
-    # Inputs reach the script as variables, so that none is read as code.
+    # Inputs reach the script as variables, so that none but run is read as code.
     - name: Gate
       id: gate
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
         BINARY: ${{ inputs.binary || steps.build.outputs.binary }}
+        INPUT_RUN: ${{ inputs.run }}
         INPUT_REPORTS: ${{ inputs.reports }}
         INPUT_EXIT_CODE: ${{ inputs.exit-code }}
         INPUT_ENV: ${{ inputs.env }}
@@ -77,6 +79,7 @@ runs:
         INPUT_RECORD_TO: ${{ inputs.record-to }}
         INPUT_MERGE: ${{ inputs.merge }}
         INPUT_ARGS: ${{ inputs.args }}
+        QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
         REQUEST: ${{ github.event.pull_request.number || github.event.workflow_run.id }}
         REQUEST_FROM: ${{ github.event.pull_request.head.repo.full_name || github.event.workflow_run.head_repository.full_name }}
       run: |
@@ -111,7 +114,23 @@ runs:
         )
         split "$INPUT_REPORTS"
         reports=("${lines[@]}")
-        ((${#reports[@]})) || refuse 'The input reports is empty.'
+        read -r -d '' run <<<"${INPUT_RUN//$'\r'/}" || true # which trims it
+        if [[ $run ]]; then
+          [[ -z $INPUT_EXIT_CODE$INPUT_RECORD_TO ]] || refuse 'The inputs exit-code and record-to cannot be used with run.'
+          # One plain command is passed as words, so that its test runner is recognised.
+          plain=$'^([^|&;<>()`#\n\'"\\]|\\\\.|\'[^\']*\'|"[^"`(]*")*$'
+          command=(bash --noprofile --norc -eo pipefail -c "$run")
+          if [[ $run =~ $plain ]]; then
+            eval "command=($run)"
+            if [[ ${command[0]} == *=* ]]; then command=(env "${command[@]}"); fi
+          fi
+          judge=(run "${reports[@]/#/--report=}")
+          operands=("${command[@]}")
+        else
+          ((${#reports[@]})) || refuse 'Give the input run or the input reports.'
+          judge=(gate)
+          operands=("${reports[@]}")
+        fi
 
         if [[ $INPUT_RECORD_TO ]]; then
           "$BINARY" record "--history=$INPUT_RECORD_TO" "${args[@]}" -- "${reports[@]}"
@@ -124,10 +143,19 @@ runs:
           "$BINARY" history merge -- "${lines[@]}" || refuse 'The folders could not be merged, so nothing was judged.'
         fi
 
-        # A run:ID is in the history already.
-        if $record && [[ ${reports[0]} != run:* ]]; then args+=(--record); fi
+        # A checkout of depth 1 lacks the base commit, which shows what the change edits.
+        if [[ $(git rev-parse --is-shallow-repository) == true ]]; then
+          base=${QUEUE_BASE:-$(git cat-file commit HEAD | sed -n '2s/^parent //p')}
+          if [[ $base ]] && ! git cat-file -e "$base" 2>/dev/null &&
+            ! git fetch --quiet --depth=1 --no-tags --no-recurse-submodules origin "$base"; then
+            echo '::warning title=testdelta::The base commit could not be fetched, so more may block. Give actions/checkout "fetch-depth: 0".'
+          fi
+        fi
+
+        if $record; then args+=(--record); fi
+        export -n BINARY QUEUE_BASE REQUEST REQUEST_FROM "${!INPUT_@}" # they are not for the tests
         status=0
-        "$BINARY" gate "${args[@]}" -- "${reports[@]}" || status=$?
+        "$BINARY" "${judge[@]}" "${args[@]}" -- "${operands[@]}" || status=$?
         if $record && ! "$BINARY" history push; then
           echo '::warning title=testdelta::The history could not be pushed, so later runs will not see this one. Does the job have "contents: write"?'
         fi

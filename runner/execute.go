@@ -164,7 +164,7 @@ func Output(ctx context.Context, c Command) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer scratch.Remove()
+	defer func() { _ = scratch.Remove() }()
 	e, err := execute(ctx, Plan{Command: c}, Request{Scratch: scratch.Path})
 	if err != nil {
 		return "", err

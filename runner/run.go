@@ -54,7 +54,7 @@ func Run(ctx context.Context, r Runner, c Command, req Request) (_ *Outcome, err
 	if err != nil {
 		return nil, err
 	}
-	defer scratch.Remove() // Windows may refuse while a daemon has a file open, which harms nothing
+	defer func() { _ = scratch.Remove() }() // Windows may refuse while a daemon has a file open, which harms nothing
 	req.Scratch = scratch.Path
 	plan, err := r.Prepare(c, req)
 	if err != nil {

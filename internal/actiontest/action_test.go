@@ -48,7 +48,8 @@ func TestAction(t *testing.T) {
 	p.expect("building the command", j, nil, 0, true)
 
 	for name, test := range map[string]func(*testing.T, *project){
-		"events": testEvents, "inputs": testInputs, "remote": testRemote, "one job": testOneJob, "matrix": testMatrix,
+		"events": testEvents, "inputs": testInputs, "remote": testRemote, "run": testRun, "run's command": testRunCommand,
+		"depth 1": testDepthOne, "recipes": testRecipes, "one job": testOneJob, "matrix": testMatrix,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newProject(t, j.binary)) })
 	}
@@ -75,8 +76,9 @@ func testInputs(t *testing.T, p *project) {
 	marker := filepath.Join(t.TempDir(), "ran")
 	hostile := strings.ReplaceAll("$(touch @) `touch @`; touch @ \"; touch @; \" '; touch @; '", "@", marker)
 	for name := range readAction(t).Inputs {
-		if name != "working-directory" {
+		if name != "working-directory" && name != "run" {
 			j.action(values{"reports": "reports", "record": "false", name: hostile})
+			j.action(values{"run": "true", "record": "false", name: hostile})
 		}
 		if _, err := os.Stat(marker); err == nil {
 			t.Fatalf("the input %s was run as a command", name)
@@ -101,7 +103,7 @@ func testRemote(t *testing.T, p *project) {
 }
 
 func testOneJob(t *testing.T, p *project) {
-	steps := workflows(t)["one job"].Jobs["test"].Steps
+	steps := workflows(t)["reports"].Jobs["test"].Steps
 	run := func(e event, want int) {
 		t.Helper()
 		j := p.job(e)

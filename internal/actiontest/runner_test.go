@@ -85,7 +85,7 @@ func (j *job) steps(steps []step, v values) (status int) {
 		case actionName:
 			own, _ := j.action(with)
 			status = cmp.Or(status, own)
-		case "actions/checkout": // the job starts with its clone
+		case "actions/checkout", "actions/setup-go": // the job starts with its clone, and with Go
 		case "actions/upload-artifact":
 			j.copy(filepath.Join(j.clone.Dir, with["path"]), filepath.Join(j.artifacts, with["name"]))
 		case "actions/download-artifact":

@@ -1,6 +1,7 @@
 package actiontest
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -69,6 +70,9 @@ func workflows(t *testing.T) map[string]workflow {
 	}
 	all := map[string]workflow{}
 	for _, text := range texts {
+		if strings.HasPrefix(text, "- ") { // only the steps
+			text = fmt.Sprintf("name: steps %d\non: push\njobs:\n test:\n  runs-on: ubuntu-latest\n  steps:\n  %s", len(all), strings.ReplaceAll(text, "\n", "\n  "))
+		}
 		w := workflow{text: text}
 		check(t, yaml.Unmarshal([]byte(text), &w))
 		if w.Jobs == nil {

@@ -37,16 +37,16 @@ func readCheckout(ctx context.Context, top string) (*checkout, error) {
 
 func (u *checkout) add(ctx context.Context, dir string) error {
 	repo := git.Repo(u.path(dir))
-	tracked, submodules, err := listIndex(ctx, string(repo))
+	tracked, err := listIndex(ctx, string(repo))
 	untracked, err2 := repo.Run(ctx, "ls-files", "-z", "--others", "--directory")
 	ignored, err3 := repo.Run(ctx, "ls-files", "-z", "--others", "--directory", "--ignored", "--exclude-standard")
-	for list, names := range map[*files][]string{&u.tracked: tracked, &u.untracked: split(untracked), &u.ignored: split(ignored)} {
+	for list, names := range map[*files][]string{&u.tracked: tracked.files, &u.untracked: split(untracked), &u.ignored: split(ignored)} {
 		for _, name := range names {
 			*list = append(*list, path.Join(dir, name))
 		}
 	}
 	err = errors.Join(err, err2, err3)
-	for _, s := range submodules {
+	for _, s := range tracked.submodules {
 		if inside := path.Join(dir, s.path); err == nil && exists(u.path(inside+"/.git")) {
 			err = u.add(ctx, inside)
 		}
@@ -78,17 +78,24 @@ func within(dir, target string) (name string, inside bool) {
 // submodule is a folder that holds a commit of another repository.
 type submodule struct{ path, commit string }
 
-func listIndex(ctx context.Context, dir string) (tracked files, submodules []submodule, err error) {
+// index is what a repository tracks. The symbolic links are among the files too.
+type index struct {
+	files, links files
+	submodules   []submodule
+}
+
+func listIndex(ctx context.Context, dir string) (i index, err error) {
 	out, err := git.Repo(dir).Run(ctx, "ls-files", "-z", "--stage")
 	for _, line := range split(out) {
 		facts, name, _ := strings.Cut(line, "\t")
 		if id, ok := strings.CutPrefix(facts, "160000 "); ok {
-			submodules = append(submodules, submodule{name, id[:strings.Index(id, " ")]})
-		} else {
-			tracked = append(tracked, name)
+			id, _, _ = strings.Cut(id, " ")
+			i.submodules = append(i.submodules, submodule{name, id})
+		} else if i.files = append(i.files, name); strings.HasPrefix(facts, "120000 ") {
+			i.links = append(i.links, name)
 		}
 	}
-	return tracked, submodules, err
+	return i, err
 }
 
 // files is a sorted list of names.
@@ -133,6 +140,11 @@ func split(out string) []string { return strings.FieldsFunc(out, func(r rune) bo
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // isEmpty reports whether a path is missing, or is a folder with nothing in it.

@@ -65,8 +65,10 @@ func TestIgnoredSettings(t *testing.T) {
 	reads := change(r, ".env.example", "A=2", "app.js", "load('./config.json')")
 	plain := change(r, "app.js", "")
 	change(r, "env.js", "changed", ".env", "DATA="+r.Dir+"/data", "conf/.env", "B=1", "config.json", "{}")
+	link(t, r, "api.local.json", "env.js")
 	b := checkOut(t, r, plain)
-	b.prints("cat .env; ls | grep json || true", "DATA="+b.Top+"/data")
+	b.prints("cat api.local.json", "")
+	b.prints("cat .env; ls | grep config || true", "DATA="+b.Top+"/data")
 	b.doubts(failure("wrong"), "")
 	for commit, want := range map[string]string{first: "the changed .env.example", reads: "lacks config.json"} {
 		must(t, b.Switch(t.Context(), commit))

@@ -40,6 +40,16 @@ func TestTheTreeIsARepositoryOfItsOwn(t *testing.T) {
 	b.prints("git tag v2 && git commit -q --allow-empty -m more && git gc -q", "")
 }
 
+func TestTrackedLinks(t *testing.T) {
+	r, outside := project(t, "a", "old\n"), project(t, "b", "outside\n")
+	link(t, r, "absolute", r.Dir+"/a")
+	link(t, r, "sub/relative", "../a")
+	link(t, r, "outside", "../"+filepath.Base(outside.Dir)+"/b")
+	change(r)
+	change(r, "a", "new\n")
+	checkOut(t, r, "HEAD^").prints("cat absolute sub/relative outside", "old\nold\noutside")
+}
+
 func TestSwitchLeavesNothingOfTheCommitBefore(t *testing.T) {
 	r := project(t, ".gitignore", "dist\n", "a", "1", "old", "")
 	r.Git("rm", "-q", "old")

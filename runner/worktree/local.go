@@ -1,7 +1,6 @@
 package worktree
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -51,11 +50,18 @@ func (t *Tree) supplySettings(ctx context.Context) error {
 }
 
 func (t *Tree) copySettingsFile(name string, mode fs.FileMode) error {
-	text := read(t.user.path(name))
+	if err := os.MkdirAll(filepath.Dir(t.path(name)), 0o777); err != nil {
+		return err
+	}
+	target, _ := filepath.EvalSymlinks(t.user.path(name))
+	if linked, _ := within(t.user.top, target); t.user.tracked.has(linked) { // which may have changed
+		return os.Symlink(t.path(linked), t.path(name))
+	}
+	text := read(target)
 	if !strings.Contains(text, "\x00") {
 		text = t.redirector()(text)
 	}
-	return cmp.Or(os.MkdirAll(filepath.Dir(t.path(name)), 0o777), os.WriteFile(t.path(name), []byte(text), mode.Perm()))
+	return os.WriteFile(t.path(name), []byte(text), mode.Perm())
 }
 
 // changedTemplate returns a changed file beside one, with its name in its own: .env.example for .env.

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path"
@@ -77,6 +78,16 @@ func (t *Tree) movedPath(userDir, target string, mustBeAbsolute bool) string {
 		return target
 	}
 	return t.path(name)
+}
+
+// moveLink makes a tracked link lead to the tree in place of the checkout, or still to what is outside.
+func (t *Tree) moveLink(link string) error {
+	target, err := os.Readlink(link)
+	name, _ := within(t.Top, link)
+	if moved := t.movedPath(t.user.path(path.Dir(name)), target, false); err == nil && moved != target {
+		return cmp.Or(os.Remove(link), os.Symlink(moved, link))
+	}
+	return nil // it may be outside a sparse checkout, or a plain file where there are no links
 }
 
 // editText edits a command's shell line and each of its arguments.

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -18,11 +19,15 @@ func (t *Tree) fill(ctx context.Context, c *clone, commit string) (files, error)
 	if err := c.fillLFS(ctx); err != nil {
 		t.doubtAll("its files in Git LFS cannot be had: %s", brief(err))
 	}
-	tracked, submodules, err := listIndex(ctx, c.dir)
-	if len(submodules) > 0 {
+	index, err := listIndex(ctx, c.dir)
+	for _, name := range index.links {
+		err = cmp.Or(err, t.moveLink(filepath.Join(c.dir, name)))
+	}
+	tracked := index.files
+	if len(index.submodules) > 0 {
 		_, _ = c.ask(ctx, "submodule", "--quiet", "init") // it works out their addresses, which few need
 	}
-	for _, s := range submodules {
+	for _, s := range index.submodules {
 		inside, err := t.fillSubmodule(ctx, c, s)
 		if err != nil {
 			t.doubtAll("its submodule %s cannot be filled: %s", s.path, brief(err))

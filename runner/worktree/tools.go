@@ -1,7 +1,6 @@
 package worktree
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -48,7 +47,7 @@ func (t *Tree) isSupplied(name string) bool {
 
 // isOwnProgram reports whether a file is named as a program built from the project would be.
 func (t *Tree) isOwnProgram(name string) bool {
-	if info, err := os.Stat(t.user.path(name)); err != nil || info.IsDir() {
+	if !isFile(t.user.path(name)) {
 		return false
 	}
 	program := strings.TrimSuffix(runner.Program(name), ".test")

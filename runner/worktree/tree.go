@@ -37,6 +37,8 @@ type state struct {
 	files   files // the tracked ones, with those of submodules
 	doubts  []doubt
 	command runner.Command // the one that was adapted last
+	// mentions has the ignored paths that a source file names, by that file and the command's folder.
+	mentions map[[2]string][]string
 	// These are set once that step has been taken.
 	hasSettings, checkedPython, madeMavenRepository, installedMaven bool
 }
@@ -74,7 +76,7 @@ func (r *Repo) Checkout(ctx context.Context, commit string) (_ *Tree, err error)
 // there, but for dependencies that still fit. Call [Tree.Adapt] again afterwards.
 func (t *Tree) Switch(ctx context.Context, commit string) (err error) {
 	used := t.Commit != ""
-	t.Commit, t.state = commit, state{}
+	t.Commit, t.state = commit, state{mentions: map[[2]string][]string{}}
 	if t.files, err = t.fill(ctx, t.clone, commit); err != nil || !used {
 		return err
 	}
