@@ -14,6 +14,8 @@ type Run struct {
 
 	// The other fields are facts about this machine, and are not stored.
 	Ancestry Ancestry
+	// Forge makes links to the repository and to CI runs.
+	Forge Forge
 	// Changed are the files that differ from Fork. It is nil if git cannot tell.
 	Changed []ChangedFile
 	// Edits are the files that make the work tree Dirty.

@@ -20,7 +20,7 @@ func (j *Job) Origin(ctx context.Context) (*testdelta.Run, error) {
 // Compare gives a run what [Job.Origin] found, and finds its past in the history or in Baseline.
 func (j *Job) Compare(ctx context.Context, run, found *testdelta.Run) (gate.Comparison, error) {
 	describe(run, found.Info)
-	run.Ancestry, run.Edits = found.Ancestry, found.Edits
+	run.Ancestry, run.Edits, run.Forge = found.Ancestry, found.Edits, found.Forge
 	origin.Detector{}.ListChanged(ctx, run, run.Fork)
 	origin.Detector{}.HashLines(ctx, run)
 	switch {

@@ -52,7 +52,8 @@ func (j *Job) load(ctx context.Context, reports []string, place bool) ([]*testde
 		}
 	}
 	describe(run, early.Info)
-	run.Ancestry, run.Edits, run.Changed = early.Ancestry, early.Edits, early.Changed
+	run.Ancestry, run.Edits, run.Changed, run.Forge = early.Ancestry, early.Edits, early.Changed, early.Forge
+	run.Notes = append(run.Notes, early.Notes...)
 	if place {
 		detector.HashLines(ctx, run)
 	}

@@ -33,6 +33,8 @@ type job struct {
 	fork string
 	// previous is the branch's commit before this push.
 	previous string
+
+	site site
 }
 
 func detectJob(getenv func(string) string) (job, error) {

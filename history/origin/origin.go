@@ -51,6 +51,7 @@ func (d Detector) Fill(ctx context.Context, run *testdelta.Run) error {
 	if !job.inCI && run.Commit == "" && tree.hasGit {
 		looking.Go(func() { edits, editsErr = tree.edits(ctx, run.Sources, d.Ignore) })
 	}
+	looking.Go(func() { run.Forge = cmp.Or(run.Forge, job.site.forge(ctx, tree)) })
 	testMerge := job.place(&run.Info, tree)
 	tree.describe(ctx, &run.Info)
 	if testMerge && run.Fork == "" && len(run.Parents) > job.ownParents {
