@@ -122,25 +122,26 @@ func (d *side) run(ctx context.Context, s *Session, req runner.Request) (*runner
 	return o, nil
 }
 
-var climbing = lazy.Regexp(`(?:\.\./)+[\w.@+/-]+`)
+var climbing = lazy.Regexp(`\B(?:\.\./)+[\w.@+/-]+`)
 
-// normalize makes the texts of an outcome the same on both sides. In the command's
-// own output, paths are given from the checkout's top folder where they lie in it.
+// normalize makes the texts of an outcome the same on both sides. In a failure that no
+// test owns, paths are given from the checkout's top folder, or else whole.
 func (d *side) normalize(o *runner.Outcome, top string) {
 	fromTop := strings.NewReplacer(top+string(filepath.Separator), "", filepath.ToSlash(top)+"/", "", top, ".")
+	withPaths := func(text string) string {
+		text = climbing().ReplaceAllStringFunc(text, func(path string) string { return filepath.Join(d.command.Dir, path) })
+		return d.renames.Replace(fromTop.Replace(d.rewrite.Replace(text)))
+	}
 	for i := range o.Results {
-		r := &o.Results[i]
-		if r.ID == o.CommandID && top != "" {
-			absolute := climbing().ReplaceAllStringFunc(r.Message, func(path string) string { return filepath.Join(d.command.Dir, path) })
-			r.Message = d.renames.Replace(fromTop.Replace(d.rewrite.Replace(absolute)))
-			continue
+		r, edit := &o.Results[i], d.rewrite.Replace
+		if r.ID != o.CommandID {
+			r.Suite, r.Name = edit(r.Suite), edit(r.Name)
 		}
-		r.Suite, r.Name, r.Message = d.rewrite.Replace(r.Suite), d.rewrite.Replace(r.Name), d.rewrite.Replace(r.Message)
-		if r.Ownerless {
-			r.Message = d.renames.Replace(r.Message)
+		if r.Ownerless && top != "" {
+			edit = withPaths
 		}
-		if r.Fingerprint != nil {
-			r.Fingerprint.Lines = d.rewrite.Replace(r.Fingerprint.Lines)
+		if r.Message = edit(r.Message); r.Fingerprint != nil {
+			r.Fingerprint.Lines = edit(r.Fingerprint.Lines)
 		}
 	}
 }
