@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/envname"
 )
 
 // The rules in this file are Allure 3's, with its names and meaning. Limits are
@@ -69,7 +70,7 @@ func MaxDuration(limit time.Duration) Rule {
 // AllTestsContainEnv requires every test to be in one environment. The unnamed one is "default".
 func AllTestsContainEnv(env string) Rule {
 	return Rule{Name: "allTestsContainEnv", Check: func(o *Outcome) []Violation {
-		if others := Filter(func(t *Test) bool { return envName(t.Env) != env }).of(o.Tests); len(others) > 0 {
+		if others := Filter(func(t *Test) bool { return !envname.Is(envName(t.Env), env) }).of(o.Tests); len(others) > 0 {
 			return violation("%d of %d tests are not in the environment %q", len(others), len(o.Tests), env)
 		}
 		return nil
@@ -81,7 +82,7 @@ func EnvironmentsTested(envs ...string) Rule {
 	return Rule{Name: "environmentsTested", Check: func(o *Outcome) []Violation {
 		var missing []string
 		for _, env := range envs {
-			if !slices.ContainsFunc(o.Tests, func(t *Test) bool { return envName(t.Env) == env }) {
+			if !slices.ContainsFunc(o.Tests, func(t *Test) bool { return envname.Is(envName(t.Env), env) }) {
 				missing = append(missing, fmt.Sprintf("%q", env))
 			}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/diff"
+	"github.com/testdelta/testdelta/internal/envname"
 	"github.com/testdelta/testdelta/internal/wildcard"
 )
 
@@ -36,10 +37,11 @@ func InSuite(pattern string) Filter {
 	return func(t *Test) bool { return fits(t.Suite) }
 }
 
-// InEnv picks the tests whose environment fits a pattern. The unnamed one is "default".
+// InEnv picks the tests whose environment fits a pattern, with or without the
+// qualifier that a CI system adds. The unnamed one is "default".
 func InEnv(pattern string) Filter {
 	fits := wildcard.Matcher(pattern)
-	return func(t *Test) bool { return fits(envName(t.Env)) }
+	return func(t *Test) bool { return fits(envName(t.Env)) || fits(envname.Short(envName(t.Env))) }
 }
 
 // WithStatus picks the tests that have a status.

@@ -31,8 +31,11 @@ func (h *History) Before(ctx context.Context, run *testdelta.Run, needs ...testd
 		wanted = wanted.With(n)
 	}
 	err = h.archive.WithIndex(ctx, func(all archive.Index) error {
-		x := all.InEnv(run.Env)
-		id, err := h.identify(ctx, x, &run.Info)
+		id, err := h.identify(ctx, all.InEnv(run.Env), &run.Info)
+		if err != nil {
+			return err
+		}
+		x, err := h.runsFor(ctx, all, run.Env)
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/internal/archive"
+	"github.com/testdelta/testdelta/internal/envname"
 )
 
 // Runs lists the stored runs, oldest first, once for each of their environments.
@@ -81,7 +82,7 @@ func (h *History) Load(ctx context.Context, id string, envs ...string) ([]*testd
 			switch {
 			case err != nil:
 				return err
-			case len(envs) > 0 && !slices.Contains(envs, stored.Env):
+			case len(envs) > 0 && !slices.ContainsFunc(envs, func(name string) bool { return envname.Is(stored.Env, name) }):
 				others = append(others, stored.Env)
 			case stored.Problem != "":
 				return fmt.Errorf("run %s cannot be judged: %s", archive.Describe(&stored.Info), stored.Problem)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/internal/envname"
 )
 
 // beside reads a run and its baseline at the same time, and pairs their environments.
@@ -35,7 +36,8 @@ func (j *Job) beside(ctx context.Context, baseline, reports []string, place bool
 	for i, run := range runs {
 		comparisons[i] = gate.Comparison{Run: run, Past: testdelta.NoPast("the baseline lacks this environment: choose one with --env")}
 		for _, past := range pasts {
-			if past.Baseline().Env == run.Env || len(pasts) == 1 && len(runs) == 1 {
+			if env := past.Baseline().Env; env == run.Env || envname.Is(run.Env, env) && comparisons[i].Past.Baseline() == nil ||
+				len(pasts) == 1 && len(runs) == 1 {
 				comparisons[i].Past = past
 			}
 		}

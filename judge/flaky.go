@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/testdelta/testdelta/flaky"
+	"github.com/testdelta/testdelta/internal/envname"
 )
 
 // Flaky ranks the tests that flaked in each environment's latest 1,000 runs,
@@ -19,7 +20,7 @@ func (j *Job) Flaky(ctx context.Context) ([]flaky.Tally, error) {
 	}
 	var tallies []flaky.Tally
 	for _, t := range timelines {
-		if j.Run.Env == "" || t.Env == j.Run.Env {
+		if j.Run.Env == "" || envname.Is(t.Env, j.Run.Env) {
 			tallies = append(tallies, flaky.Count(t.ID, t.Env, t.Samples))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/internal/envname"
 	"github.com/testdelta/testdelta/internal/words"
 	"github.com/testdelta/testdelta/report"
 	"github.com/testdelta/testdelta/report/html"
@@ -57,7 +58,7 @@ func historyListCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return out.write(cmd, slices.DeleteFunc(runs, func(r testdelta.Summary) bool { return *env != "" && r.Env != *env }))
+		return out.write(cmd, slices.DeleteFunc(runs, func(r testdelta.Summary) bool { return *env != "" && !envname.Is(r.Env, *env) }))
 	})
 }
 
@@ -83,7 +84,7 @@ test's name, or its suite, a space and its name; * stands for any characters.`,
 		if err != nil {
 			return err
 		}
-		if lines = slices.DeleteFunc(lines, func(t *testdelta.Timeline) bool { return *env != "" && t.Env != *env }); len(lines) == 0 {
+		if lines = slices.DeleteFunc(lines, func(t *testdelta.Timeline) bool { return *env != "" && !envname.Is(t.Env, *env) }); len(lines) == 0 {
 			return errors.New("the test has no result in the environment " + *env)
 		}
 		return out.write(cmd, lines)
