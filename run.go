@@ -121,6 +121,9 @@ type Ancestry struct {
 	Complete bool
 	// Made is when the fork was committed, if git has that commit.
 	Made time.Time
+	// BeforePush is where the base branch stood before the push that brought the run's
+	// commit, if the CI system says so. A shallow clone may lack it.
+	BeforePush string
 }
 
 // Shard is one of several pieces of a run. The zero value is the whole run.

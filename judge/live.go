@@ -21,6 +21,7 @@ func (j *Job) Origin(ctx context.Context) (*testdelta.Run, error) {
 func (j *Job) Compare(ctx context.Context, run, found *testdelta.Run) (gate.Comparison, error) {
 	describe(run, found.Info)
 	run.Ancestry, run.Edits, run.Forge = found.Ancestry, found.Edits, found.Forge
+	run.Notes, found.Notes = append(run.Notes, found.Notes...), nil // a run may be compared again
 	origin.Detector{}.ListChanged(ctx, run, run.Fork)
 	origin.Detector{}.HashLines(ctx, run)
 	switch {

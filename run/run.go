@@ -108,8 +108,14 @@ func (j *Job) chooseBase(ctx context.Context, base *rerun.Base, dir string, c ga
 	case j.Base == "" && baseline.Commit != "" && (run.OnBase() || run.Branched):
 		// On the base branch, a commit with no run may have brought the failure, and nobody has been told.
 		base.Base = worktree.Base{Commit: baseline.Commit, Why: c.Past.Origin().Why}
+	case j.Base == "" && run.OnBase() && run.Ancestry.BeforePush != "":
+		// Any commit of the push may have brought the failure.
+		base.Base = worktree.Base{Commit: run.Ancestry.BeforePush, Why: "the commit before this push"}
 	default:
-		if base.Base, err = base.Repo.Base(ctx, j.Base, run.Dirty); err != nil {
+		base.Base, err = base.Repo.Base(ctx, j.Base, run.Dirty)
+		if err != nil && j.Base == "" && run.OnBase() && run.Fork != "" { // only the flags say that it is on the base branch
+			base.Base = worktree.Base{Commit: run.Fork, Why: "the parent commit"}
+		} else if err != nil {
 			base.Base = worktree.Base{Why: err.Error()}
 		}
 	}

@@ -47,7 +47,14 @@ func (d Detector) HashLines(ctx context.Context, run *testdelta.Run) {
 	if len(run.Results) == 0 {
 		return
 	}
-	if top, gitDir := findGitDir(d.Dir); gitDir == "" || strings.HasPrefix(readCheckout(top, gitDir).head, run.Commit) {
+	head := run.Commit
+	if _, gitDir := findGitDir(d.Dir); gitDir != "" {
+		files := openGitFiles(gitDir)
+		if head, _ = files.head(); files.reftable() {
+			head, _ = git.Repo(d.Dir).Run(ctx, "rev-parse", "HEAD")
+		}
+	}
+	if strings.HasPrefix(head, run.Commit) {
 		source.Open(ctx, d.Dir).HashLines(run)
 	}
 }

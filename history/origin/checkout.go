@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -23,30 +24,43 @@ const maxAncestors = 500
 type checkout struct {
 	git.Repo        // at its top folder
 	hasGit, shallow bool
+	// hasRemote is set if it is a copy of another repository, and inCI if a CI job made it.
+	hasRemote, inCI bool
 	head, branch    string
-	trunk           string // main or master, where git could not be asked
+
+	// These are for where git could not be asked.
+	trunk string // main or master
+	files gitFiles
 }
 
-func openCheckout(ctx context.Context, dir string) (checkout, error) {
+var errReftable = errors.New("this repository keeps its refs in a reftable, which takes git 2.45 or later to read: " +
+	"install that, or give --commit and --branch")
+
+// openCheckout opens the work tree around a folder. One that git refuses is an
+// error, since a wrong guess at a run's place would give it the wrong baseline.
+func openCheckout(ctx context.Context, dir string, inCI bool) (checkout, error) {
 	top, gitDir := findGitDir(dir)
 	if gitDir == "" {
 		return checkout{}, nil
 	}
+	files := openGitFiles(gitDir)
+	c := checkout{Repo: git.Repo(top), hasRemote: files.hasRemote(), inCI: inCI, files: files}
 	out, err := git.Repo(dir).Run(ctx, "rev-parse", "--show-toplevel", "--is-shallow-repository", "HEAD", "--symbolic-full-name", "HEAD")
-	facts := strings.Split(out, "\n")
-	switch {
+	switch facts := strings.Split(out, "\n"); {
 	case err == nil && len(facts) == 4:
 		branch, onBranch := strings.CutPrefix(facts[3], "refs/heads/")
-		if !onBranch {
-			branch = ""
-		}
-		return checkout{Repo: git.Repo(facts[0]), hasGit: true, shallow: facts[1] == "true", head: facts[2], branch: branch}, nil
+		c.Repo, c.hasGit, c.shallow, c.head, c.branch = git.Repo(facts[0]), true, facts[1] == "true", facts[2], unless(!onBranch, branch)
 	case len(facts) > 1: // no commit yet
 		return checkout{}, nil
+	case files.reftable() && (errors.Is(err, exec.ErrNotFound) || strings.Contains(fmt.Sprint(err), "refstorage")):
+		return checkout{}, errReftable
 	case errors.Is(err, exec.ErrNotFound):
-		err = nil
+		c.head, c.branch = files.head()
+		c.trunk = files.trunk()
+	default:
+		return checkout{}, fmt.Errorf("cannot tell which commit %s holds: %w", top, cmp.Or(err, errors.New("git gave no answer")))
 	}
-	return readCheckout(top, gitDir), err
+	return c, nil
 }
 
 // describe fills in the whole id, the parents and the time of the run's commit.
@@ -83,76 +97,8 @@ func unixTime(text string) time.Time {
 	return time.Unix(seconds, 0).UTC()
 }
 
-// chooseBase fills in the base branch, and returns the refs that stand for it.
-func (c checkout) chooseBase(ctx context.Context, run *testdelta.Info, job job) []string {
-	if run.Base = cmp.Or(run.Base, job.base); run.Base == "" && c.hasGit {
-		return c.defaultBranch(ctx, run, job.inCI)
-	}
-	if run.Base == "" && isTrunk(run.Branch) && run.Request == "" {
-		run.Base = run.Branch
-	}
-	run.Base = cmp.Or(run.Base, c.trunk)
-	refs := c.refsOf(ctx, run.Base)
-	if short, remote := strings.CutPrefix(run.Base, "origin/"); remote {
-		run.Base = short
-	}
-	return refs
-}
-
-func isTrunk(branch string) bool { return branch == "main" || branch == "master" }
-
-func (c checkout) defaultBranch(ctx context.Context, run *testdelta.Info, inCI bool) []string {
-	const head = "refs/remotes/origin/HEAD"
-	list := []string{"for-each-ref", "--format=%(refname) %(symref)", head}
-	out, _ := c.Run(ctx, slices.Concat(list, refNames("main"), refNames("master"))...)
-	refs := strings.Fields(out)
-	if at := slices.Index(refs, head); at >= 0 && at+1 < len(refs) {
-		if run.Base = strings.TrimPrefix(refs[at+1], "refs/remotes/origin/"); !isTrunk(run.Base) {
-			return c.refsOf(ctx, run.Base)
-		}
-	}
-	for _, name := range []string{cmp.Or(run.Base, "main"), "master"} {
-		if found := among(refs, refNames(name)); len(found) > 0 || run.Branch == name && run.Request == "" {
-			run.Base = name
-			return found
-		}
-	}
-	if only, _ := c.Run(ctx, "for-each-ref", "--count=2", "--format=%(refname)", "refs/heads"); !inCI && len(strings.Fields(only)) == 1 {
-		run.Base = strings.TrimPrefix(only, "refs/heads/")
-		return []string{only}
-	}
-	return nil
-}
-
-// refsOf returns the local and remote refs of a branch.
-func (c checkout) refsOf(ctx context.Context, branch string) []string {
-	if !c.hasGit || branch == "" {
-		return nil
-	}
-	out, _ := c.Run(ctx, append([]string{"for-each-ref", "--format=%(refname)"}, refNames(branch)...)...)
-	return among(strings.Fields(out), refNames(branch))
-}
-
-func refNames(branch string) []string {
-	return []string{"refs/heads/" + branch, "refs/remotes/origin/" + branch, "refs/remotes/upstream/" + branch, "refs/remotes/" + branch}
-}
-
-func among(refs, names []string) []string {
-	return slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(refs, name) })
-}
-
-// locate finds where the run left the base branch, and the commits before that.
-func (c checkout) locate(ctx context.Context, run *testdelta.Run, bases []string) {
-	if run.Fork == "" && run.Branched && len(bases) > 0 {
-		switch fork, _ := c.Run(ctx, append([]string{"merge-base", "--end-of-options", run.Commit}, bases...)...); {
-		case fork != run.Commit:
-			run.Fork = fork
-		case run.Request == "":
-			run.Branched = false
-		case len(run.Parents) > 0:
-			run.Fork = run.Parents[0]
-		}
-	}
+// locate lists the commits before a run, from its fork if it has one.
+func (c checkout) locate(ctx context.Context, run *testdelta.Run) {
 	own := "" // the nearest commit before the run
 	if run.Dirty {
 		own = run.Commit
@@ -184,4 +130,36 @@ func (c checkout) listAncestors(ctx context.Context, run *testdelta.Run, start s
 	}
 	a.Complete = !c.shallow && len(a.Commits) < maxAncestors
 	run.Ancestry = a
+}
+
+// resolve returns the whole id of a commit, if git has it.
+func (c checkout) resolve(ctx context.Context, id string) string {
+	if !c.hasGit || id == "" {
+		return ""
+	}
+	commit, _ := c.Run(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", id+"^{commit}")
+	return commit
+}
+
+// addPrevious tells a run of the base branch where its push began, which a shallow clone lacks.
+func (c checkout) addPrevious(ctx context.Context, run *testdelta.Run, j job) {
+	if strings.Trim(j.previous, "0") == "" || !isCommit(run.Commit, j.commit) || isCommit(run.Commit, j.previous) || run.Branched {
+		return
+	}
+	a := &run.Ancestry
+	if at := slices.IndexFunc(a.Commits, func(commit string) bool { return isCommit(commit, j.previous) }); at >= 0 {
+		a.BeforePush = a.Commits[at]
+		return
+	}
+	if a.BeforePush = j.previous; c.resolve(ctx, j.previous) != "" { // the push merged it in, or dropped it
+		shared, _ := c.Run(ctx, "merge-base", "--end-of-options", run.Commit, j.previous)
+		a.BeforePush = unless(shared == run.Commit, cmp.Or(shared, j.previous))
+	}
+	if a.Complete || j.forced {
+		return
+	}
+	if len(a.Commits) == 0 && run.Fork != "" && !isCommit(run.Fork, j.previous) {
+		a.Commits = []string{run.Fork}
+	}
+	a.Commits = append(a.Commits, j.previous)
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/lazy"
 )
 
 // site is what a CI system says of its web pages. Each part may be empty.
@@ -36,11 +36,11 @@ func (s site) forge(ctx context.Context, tree checkout) testdelta.Forge {
 }
 
 // shortSSH matches git's short form of an SSH URL, user@host:path.
-var shortSSH = regexp.MustCompile(`^(?:[^/]*@)?([^/:@]+):/?([^/][^@]*)$`)
+var shortSSH = lazy.Regexp(`^(?:[^/]*@)?([^/:@]+):/?([^/][^@]*)$`)
 
 // webAddress turns a remote's URL into a web address with no credentials. It returns nil if there is none.
 func webAddress(remote string) *url.URL {
-	u, err := url.Parse(shortSSH.ReplaceAllString(remote, "ssh://$1/$2"))
+	u, err := url.Parse(shortSSH().ReplaceAllString(remote, "ssh://$1/$2"))
 	// An @ in the path is the end of a password that held a slash.
 	if err != nil || !strings.Contains(u.Host, ".") && !strings.HasPrefix(u.Scheme, "http") || u.Host == "" || strings.Contains(u.Path, "@") {
 		return nil

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/testdelta/testdelta/internal/git"
 	"github.com/testdelta/testdelta/internal/realpath"
 )
 
@@ -28,29 +27,59 @@ func findGitDir(dir string) (top, gitDir string) {
 	return "", ""
 }
 
-// readCheckout reads the branch and the commit from a git directory's files,
-// for machines on which git cannot be run.
-func readCheckout(top, gitDir string) checkout {
-	common := resolve(gitDir, cmp.Or(readFile(filepath.Join(gitDir, "commondir")), "."))
-	packed := readFile(filepath.Join(common, "packed-refs"))
-	commitOf := func(ref string) string {
-		for line := range strings.Lines(packed) {
-			if commit, ok := strings.CutSuffix(strings.TrimSpace(line), " "+ref); ok {
-				return cmp.Or(readFile(filepath.Join(common, ref)), commit)
-			}
+// gitFiles reads a git directory's files, for machines on which git cannot be run.
+// The zero value has no refs.
+type gitFiles struct {
+	own, common string // the work tree's directory, and the one that all work trees share
+}
+
+func openGitFiles(gitDir string) gitFiles {
+	return gitFiles{gitDir, resolve(gitDir, cmp.Or(readFile(filepath.Join(gitDir, "commondir")), "."))}
+}
+
+// reftable reports whether the refs are in a binary table. HEAD then names a branch that does not exist.
+func (f gitFiles) reftable() bool {
+	_, err := os.Stat(filepath.Join(f.common, "reftable", "tables.list"))
+	return err == nil
+}
+
+func (f gitFiles) hasRemote() bool {
+	_, err := os.Stat(filepath.Join(f.common, "refs", "remotes"))
+	fetched := readFile(filepath.Join(f.own, "FETCH_HEAD")) != "" // perhaps from a bare URL
+	return err == nil || fetched || strings.Contains(readFile(filepath.Join(f.common, "config")), `[remote "`)
+}
+
+func (f gitFiles) commitOf(ref string) string {
+	if f.common == "" {
+		return ""
+	}
+	if commit := readFile(filepath.Join(f.common, ref)); commit != "" {
+		return commit
+	}
+	for line := range strings.Lines(readFile(filepath.Join(f.common, "packed-refs"))) {
+		if commit, ok := strings.CutSuffix(strings.TrimSpace(line), " "+ref); ok {
+			return commit
 		}
-		return readFile(filepath.Join(common, ref))
 	}
-	c := checkout{Repo: git.Repo(top), head: readFile(filepath.Join(gitDir, "HEAD"))}
-	if ref, ok := strings.CutPrefix(c.head, "ref: "); ok {
-		c.head, c.branch = commitOf(ref), strings.TrimPrefix(ref, "refs/heads/")
+	return ""
+}
+
+func (f gitFiles) head() (commit, branch string) {
+	commit = readFile(filepath.Join(f.own, "HEAD"))
+	if ref, ok := strings.CutPrefix(commit, "ref: "); ok {
+		return f.commitOf(ref), branchName(ref)
 	}
-	for _, name := range []string{"master", "main"} {
-		if commitOf("refs/heads/"+name)+commitOf("refs/remotes/origin/"+name) != "" {
-			c.trunk = name
+	return commit, ""
+}
+
+// trunk returns main or master, if there is such a branch.
+func (f gitFiles) trunk() string {
+	for _, name := range []string{"main", "master"} {
+		if f.commitOf("refs/heads/"+name)+f.commitOf("refs/remotes/origin/"+name) != "" {
+			return name
 		}
 	}
-	return c
+	return ""
 }
 
 func resolve(from, path string) string {

@@ -9,6 +9,9 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/envname"
 )
 
 // event is the part of a webhook payload that says what is tested. A pull request's
@@ -37,29 +40,33 @@ type pullRequest struct {
 	Head, Base struct{ Ref, SHA string }
 }
 
-func github(getenv func(string) string) (job, error) {
+// github also reads Gitea's and Forgejo's Actions, which set the same variables.
+func github(j *job, getenv variables) error {
 	get := func(name string) string { return getenv("GITHUB_" + name) }
 	e, err := readEvent(get("EVENT_PATH"))
-	j := job{
-		id: get("RUN_ID"), attempt: number(get("RUN_ATTEMPT")), commit: get("SHA"),
-		env:    strings.Trim(get("JOB")+"/"+getenv("RUNNER_OS"), "/"),
-		branch: cmp.Or(get("HEAD_REF"), e.PullRequest.Head.Ref, get("REF_NAME"), strings.TrimPrefix(get("REF"), "refs/heads/")),
-		base: cmp.Or(get("BASE_REF"), e.PullRequest.Base.Ref,
-			strings.TrimPrefix(e.MergeGroup.BaseRef, "refs/heads/"), e.Repository.DefaultBranch),
-	}
-	if rest, ok := strings.CutPrefix(get("REF"), "refs/pull/"); ok {
-		j.request, j.merged, j.ownParents = strings.TrimSuffix(rest, "/merge"), strings.HasSuffix(rest, "/merge"), 1
+	j.id, j.attempt, j.commit = get("RUN_ID"), number(get("RUN_ATTEMPT")), get("SHA")
+	j.env = envname.Qualified(joined(get("JOB"), getenv("RUNNER_OS")), workflowName(getenv))
+	j.branch = cmp.Or(get("HEAD_REF"), e.PullRequest.Head.Ref, get("REF_NAME"))
+	j.base = cmp.Or(get("BASE_REF"), e.PullRequest.Base.Ref, branchName(e.MergeGroup.BaseRef), e.Repository.DefaultBranch)
+	j.head = cmp.Or(e.PullRequest.Head.SHA, e.WorkflowRun.HeadSHA)
+	j.readRef(get("REF"))
+	j.buildsRef(get("REF"))
+	if server, name := get("SERVER_URL"), get("REPOSITORY"); server != "" && name != "" {
+		j.site = site{testdelta.GitHub, server + "/" + name, server + "/" + name + "/actions/runs/"}
+		if getenv.first("GITEA_ACTIONS FORGEJO_ACTIONS") != "" { // a run's page is not under its id
+			j.site.kind, j.site.runs = testdelta.Gitea, ""
+		}
 	}
 	if e.PullRequest.Number != 0 {
 		j.request = strconv.Itoa(e.PullRequest.Number)
 	}
 	switch get("EVENT_NAME") {
 	case "push":
-		j.previous = unless(e.Forced || strings.Trim(e.Before, "0") == "", e.Before)
+		j.previous, j.forced = e.Before, e.Forced
 	case "pull_request":
 		j.merged, j.ownParents, j.request = true, 1, cmp.Or(j.request, j.branch)
 	case "merge_group":
-		j.merged, j.fork = true, e.MergeGroup.BaseSHA
+		j.merged, j.ownParents, j.fork = true, 0, e.MergeGroup.BaseSHA
 	// In the other events, the variables are the default branch's, under which
 	// a pull request's results must not be filed.
 	case "pull_request_target":
@@ -74,7 +81,7 @@ func github(getenv func(string) string) (job, error) {
 			}
 		}
 	}
-	return j, err
+	return err
 }
 
 // readEvent takes a missing payload for an empty one, as a container may lack the mount.

@@ -1,12 +1,12 @@
 // Package origin finds out where a run came from, from git and from the CI
-// system: GitHub Actions, GitLab, Buildkite, CircleCI or Jenkins. A history
-// chooses baselines by these facts. It works in a clone of depth 1, and without
-// git installed.
+// system; docs/history.md lists those that it knows. A history chooses baselines
+// by these facts. It works in a clone of depth 1, and without git installed.
 package origin
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"sync"
 
@@ -28,19 +28,17 @@ type Detector struct {
 // Fill is [Detector.Fill] with the zero Detector.
 func Fill(ctx context.Context, run *testdelta.Run) error { return Detector{}.Fill(ctx, run) }
 
-// Fill completes a run's Info, Ancestry and Changed, and calls HashLines. What the run already says wins over
-// what is detected, and a Commit that it names declares the work tree clean.
+// Fill completes a run's Info, Ancestry, Forge and Changed, and calls HashLines. What the run
+// already says wins over what is detected, and a Commit that it names declares the work
+// tree clean. A checkout that git refuses to read is an error.
 func (d Detector) Fill(ctx context.Context, run *testdelta.Run) error {
-	if d.Getenv == nil {
-		d.Getenv = os.Getenv
-	}
-	job, err := detectJob(d.Getenv)
+	job, err := d.job()
 	if err != nil {
 		return err
 	}
 	job.name(&run.Info)
-	tree, err := openCheckout(ctx, d.Dir)
-	if err != nil && !job.inCI { // in CI, its variables say enough
+	tree, err := openCheckout(ctx, d.Dir, job.inCI)
+	if told := run.Commit != "" && run.Branch != ""; err != nil && (!told || !errors.Is(err, errReftable)) {
 		return err
 	}
 	var (
@@ -52,19 +50,22 @@ func (d Detector) Fill(ctx context.Context, run *testdelta.Run) error {
 		looking.Go(func() { edits, editsErr = tree.edits(ctx, run.Sources, d.Ignore) })
 	}
 	looking.Go(func() { run.Forge = cmp.Or(run.Forge, job.site.forge(ctx, tree)) })
-	testMerge := job.place(&run.Info, tree)
+	branch := job.place(&run.Info, tree)
 	tree.describe(ctx, &run.Info)
-	if testMerge && run.Fork == "" && len(run.Parents) > job.ownParents {
-		run.Fork = run.Parents[0]
-	}
+	job.placeTestMerge(&run.Info)
 	bases := tree.chooseBase(ctx, &run.Info, job)
+	if commit := tree.resolve(ctx, job.baseHead); commit != "" {
+		bases = append(bases, commit)
+	}
 	looking.Wait()
 	run.Dirty, run.Edits = run.Dirty || len(edits) > 0, edits
 	placed := job.inCI && run.Commit != "" || tree.head != "" || run.Base != "" && run.Branch != ""
-	onBase := run.Base != "" && run.Branch == run.Base
+	onBase := run.Base != "" && run.Branch == run.Base && run.Request == "" && tree.isBase(ctx, run, branch, bases)
 	run.Branched = run.Branched || run.Request != "" || placed && !onBase
-	tree.locate(ctx, run, bases)
-	job.addPrevious(run)
+	tree.findFork(ctx, &run.Info, bases)
+	run.Fork = cmp.Or(run.Fork, job.mergedWith(&run.Info))
+	tree.locate(ctx, run)
+	tree.addPrevious(ctx, run, job)
 	tree.listOwnCommits(ctx, &run.Info)
 	d.ListChanged(ctx, run, run.Fork)
 	d.HashLines(ctx, run)
@@ -74,9 +75,20 @@ func (d Detector) Fill(ctx context.Context, run *testdelta.Run) error {
 // Trace completes the Ancestry of a run from a history, as far as git knows its commits.
 func (d Detector) Trace(ctx context.Context, run *testdelta.Run) error {
 	if run.Commit != "" {
-		tree, _ := openCheckout(ctx, d.Dir) // without git, the parents that parts name will do
-		tree.locate(ctx, run, tree.refsOf(ctx, run.Base))
+		// The run's place is stored, so without git or the CI system the parents that parts name will do.
+		job, _ := d.job()
+		tree, _ := openCheckout(ctx, d.Dir, job.inCI)
+		tree.findFork(ctx, &run.Info, tree.refsOf(ctx, run.Base))
+		tree.locate(ctx, run)
 		d.ListChanged(ctx, run, run.Fork)
+		run.Forge = cmp.Or(run.Forge, job.site.forge(ctx, tree))
 	}
 	return ctx.Err()
+}
+
+func (d Detector) job() (job, error) {
+	if d.Getenv == nil {
+		return detectJob(os.Getenv)
+	}
+	return detectJob(d.Getenv)
 }

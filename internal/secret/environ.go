@@ -49,7 +49,8 @@ func inside(quoted string) string { return quoted[1 : len(quoted)-1] }
 
 // holdsSecret reports whether a variable's name, in upper case, is that of a secret.
 func holdsSecret(name string) bool {
-	if name == "BUILDKITE_STEP_KEY" || name == "BUILDKITE_GROUP_KEY" ||
+	if name == "BUILDKITE_STEP_KEY" || name == "BUILDKITE_GROUP_KEY" || name == "BITBUCKET_PROJECT_KEY" ||
+		strings.HasPrefix(name, "CODEBUILD_WEBHOOK_") && endsIn(name, "_EVENT", "_TRIGGER", "_REF", "_COMMIT", "_ID") ||
 		endsIn(name, "_FILE", "_PATH", "_DIR", "_SOCK", "_USER", "_USERNAME", "_TYPE", "_MODE", "_METHOD", "_HOST", "_ENABLED") {
 		return false
 	}

@@ -211,8 +211,10 @@ func TestTheEnvironment(t *testing.T) {
 	m := In([]string{
 		"GH_TOKEN=abcdef123456", "db_password=p@ss word", "DATABASE_URL=postgres://me:s%40lty1@db/x", "SSH_KEY=first line\nsecond line",
 		`DB_PASS=p"a\s<s>`, "PWD=/home/shop", "SSH_AUTH_SOCK=/run/agent", "GIT_AUTHOR_NAME=somebody", "API_TOKEN=true", "TOKEN_FILE=/run/token",
+		"CODEBUILD_WEBHOOK_HEAD_REF=refs/heads/main", "BITBUCKET_PROJECT_KEY=PAYMENTS",
 	})
 	for text, want := range map[string]string{
+		"PAYMENTS refs/heads/main":                       "PAYMENTS refs/heads/main",
 		"bad abcdef123456!":                              "bad ***!",
 		`got "p\"a\\s<s>"`:                               `got "***"`,
 		"p@ss word or p%40ss+word":                       "*** or ***",
