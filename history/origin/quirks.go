@@ -71,10 +71,11 @@ func azure(j *job, get variables) error {
 }
 
 func woodpecker(j *job, get variables) error {
-	if j.site.kind = testdelta.ForgeKind(get("CI_FORGE_TYPE")); j.site.kind == "forgejo" {
+	switch kind := testdelta.ForgeKind(get("CI_FORGE_TYPE")); kind {
+	case testdelta.GitHub, testdelta.GitLab, testdelta.Gitea, testdelta.Bitbucket:
+		j.site.kind = kind
+	case "forgejo":
 		j.site.kind = testdelta.Gitea
-	} else if !strings.Contains(" github gitlab gitea bitbucket ", " "+string(j.site.kind)+" ") {
-		j.site.kind = ""
 	}
 	// The branch's previous pipeline may be that of a pull request into it.
 	if get("CI_PREV_PIPELINE_EVENT") == "push" && get("CI_PREV_COMMIT_BRANCH") == j.branch {
