@@ -27,7 +27,8 @@ var allowed = []struct{ pkg, imports string }{
 	{"gate", "diff flaky"},
 	{"gate/config", "gate diff flaky"},
 
-	{"history", "history/internal/archive history/internal/baseline"},
+	{"history", "history/internal/archive history/internal/baseline history/internal/project"},
+	{"history/internal/project", "history/internal/archive"},
 	{"history/internal/baseline", "history/internal/archive"},
 	{"history/internal/archive", "history/internal/part"},
 	{"history/internal/part", ""},

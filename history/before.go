@@ -30,7 +30,8 @@ func (h *History) Before(ctx context.Context, run *testdelta.Run, needs ...testd
 	for _, n := range needs {
 		wanted = wanted.With(n)
 	}
-	err = h.archive.WithIndex(ctx, func(all archive.Index) error {
+	err = h.withProject(ctx, h.asker(ctx, run), func(p inProject) error {
+		all := p.all
 		id, err := h.identify(ctx, all.InEnv(run.Env), &run.Info)
 		if err != nil {
 			return err
@@ -43,10 +44,17 @@ func (h *History) Before(ctx context.Context, run *testdelta.Run, needs ...testd
 		if err != nil {
 			return err
 		}
-		if past, err = h.build(ctx, run, id, choice, wanted); err != nil {
+		past, err = h.build(ctx, run, id, choice, wanted)
+		if archive.Lost(err) && h.archive.Remember(ctx, x.Like(&run.Info), run) { // so that a gate gets to record, and mend
+			past, err = h.build(ctx, run, id, choice, wanted)
+		}
+		if err != nil {
 			return err
 		}
 		origin, err := h.origin(ctx, all, run, choice, past.Baseline())
+		if past.Baseline() == nil && len(all) == 0 && len(p.Others()) > 0 {
+			origin.Why += "; the history has only the runs of other projects (see --project)"
+		}
 		past = past.From(origin)
 		return err
 	})

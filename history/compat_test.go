@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -62,10 +61,8 @@ func v1Failing(n int) *testdelta.Run {
 // copyOf returns a copy of a store, as a push and a pull make it.
 func copyOf(t *testing.T, from history.Store) history.Store {
 	t.Helper()
-	names, err := history.Live(t.Context(), from)
-	must(t, err)
 	store := new(history.Memory)
-	_, err = history.Copy(t.Context(), store, from, names)
+	_, err := history.Sync(t.Context(), store, from)
 	must(t, err)
 	return store
 }
@@ -75,11 +72,9 @@ func TestVersion1KeepsItsPrunedRunOut(t *testing.T) {
 	must(t, err)
 	stale := new(history.Memory)
 	must(t, stale.Put(t.Context(), string(name), nil))
-	live, err := history.Live(t.Context(), v1Folder, stale)
+	_, err = history.Sync(t.Context(), stale, v1Folder)
 	must(t, err)
-	want, err := v1Folder.List(t.Context())
-	must(t, err)
-	if d := cmp.Diff(slices.Sorted(slices.Values(want)), live); d != "" {
+	if d := cmp.Diff(fileNames(t, v1Folder), fileNames(t, stale)); d != "" {
 		t.Error(d)
 	}
 }
@@ -87,8 +82,8 @@ func TestVersion1KeepsItsPrunedRunOut(t *testing.T) {
 func TestVersion1ReadsAsItWasWritten(t *testing.T) {
 	want, err := os.ReadFile(v1Export)
 	must(t, err)
-	// Schema 2 adds only the mark that format 1 kept no fingerprints.
-	brief := regexp.MustCompile(`,"fingerprint":{("places":\[[^]]*\],)?"brief":true}`)
+	// Schema 2 adds only the mark that format 1 kept no fingerprints, and the prune marker.
+	brief := regexp.MustCompile(`,"fingerprint":{("places":\[[^]]*\],)?"brief":true}|,"removed":{[^}]*}`)
 	for name, h := range map[string]*history.History{"opened": history.New(v1Folder), "copied": history.New(copyOf(t, v1Folder)), "imported": imported(t, string(want))} {
 		if d := cmp.Diff(string(want), brief.ReplaceAllString(strings.ReplaceAll(export(t, h), `"schema":2`, `"schema":1`), "")); d != "" {
 			t.Errorf("%s: %s", name, d)

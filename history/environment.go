@@ -24,7 +24,7 @@ func (h *History) runsFor(ctx context.Context, all archive.Index, env string) (a
 	}
 	first := slices.IndexFunc(all, func(e archive.Entry) bool { return e.Env() == own && ranOnBase(e) })
 	if own != short && first >= 0 {
-		return with(func(e archive.Entry) bool { return e.Env() == short && e.Name < all[first].Name }), nil
+		return with(func(e archive.Entry) bool { return e.Env() == short && e.Time().Before(all[first].Time()) }), nil
 	}
 	later, err := h.successors(ctx, all, envname.Short(env))
 	switch {
@@ -69,4 +69,26 @@ func (h *History) successors(ctx context.Context, all archive.Index, short strin
 		}
 	}
 	return found, nil
+}
+
+// cutOffBy takes the runs that a prune removes from one environment. It returns the last run of each base
+// branch from before the environment's name got a qualifier, which must not stand in for them.
+func (h *History) cutOffBy(ctx context.Context, all, removed archive.Index) (last archive.Index, err error) {
+	if removed = removed.Where(ranOnBase); len(removed) == 0 {
+		return nil, nil
+	}
+	p, err := h.archive.Part(ctx, removed[0].Name)
+	if err != nil || envname.Short(p.Env) == p.Env {
+		return nil, err
+	}
+	lines := map[string]bool{}
+	for _, e := range removed {
+		lines[e.Line()] = true
+	}
+	for _, e := range slices.Backward(all.InEnv(envname.Short(p.Env))) {
+		if ranOnBase(e) && lines[e.Line()] && e.Time().Before(removed[0].Time()) {
+			last, lines[e.Line()] = append(last, e), false
+		}
+	}
+	return last, nil
 }

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/natefinch/atomic"
 )
@@ -43,10 +45,10 @@ func (f Folder) Put(_ context.Context, name string, data []byte) error {
 	if err := os.MkdirAll(string(f), 0o777); err != nil {
 		return err
 	}
-	// A folder that holds other files is the user's, and so is its place in git.
-	if names, err := f.list(1); err != nil {
+	// A folder that holds other files is the user's, and so is its place in git. A killed writer may have left half of a .gitignore.
+	if names, err := f.list(2); err != nil {
 		return err
-	} else if len(names) == 0 {
+	} else if len(names) == 0 || len(names) == 1 && names[0] != ".gitignore" && strings.TrimRight(names[0], "0123456789") == ".gitignore" {
 		if err := f.write(".gitignore", []byte("*\n")); err != nil {
 			return err
 		}
@@ -70,6 +72,15 @@ func (f Folder) write(name string, data []byte) error {
 // Delete implements [Store].
 func (f Folder) Delete(_ context.Context, name string) error {
 	return unlessMissing(os.Remove(filepath.Join(string(f), name)))
+}
+
+// ModTime returns when a file was last written, by which a history tells a killed writer's temporary file from a live one's.
+func (f Folder) ModTime(name string) (time.Time, error) {
+	info, err := os.Lstat(filepath.Join(string(f), name))
+	if err != nil {
+		return time.Time{}, err
+	}
+	return info.ModTime(), nil
 }
 
 func (f Folder) String() string { return string(f) }

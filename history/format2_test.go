@@ -53,7 +53,9 @@ func TestWriteVersion2(t *testing.T) {
 	must(t, err)
 	judge(t, h, runs[0])
 	must(t, h.RecordVerdicts(t.Context(), runs[0]))
-	prune(t, h, 3)
+	prune(t, h, 2)
+	keep(t, h, v2Run(7))
+	must(t, h.Forget(t.Context(), "r7"))
 	must(t, os.Remove(filepath.Join(string(v2Folder), ".gitignore")))
 	must(t, os.WriteFile(v2Export, []byte(export(t, h)), 0o644))
 }
@@ -91,7 +93,7 @@ func TestVersion2ReadsAsItWasWritten(t *testing.T) {
 	}
 	names, err := v2Folder.List(t.Context())
 	must(t, err)
-	for _, kind := range []string{".part", ".names", ".pruned", ".verdicts"} {
+	for _, kind := range []string{".part", ".names", ".pruned", ".verdicts", ".forgotten"} {
 		if !slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, kind) }) {
 			t.Errorf("the fixture has no %s file", kind)
 		}

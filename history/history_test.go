@@ -58,6 +58,14 @@ func ids(t *testing.T, h *history.History) []string {
 	return ids
 }
 
+func fileNames(t rapid.TB, store history.Store) []string {
+	t.Helper()
+	names, err := store.List(context.Background())
+	must(t, err)
+	slices.Sort(names)
+	return names
+}
+
 func must(t rapid.TB, err error) {
 	t.Helper()
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 
 // Runs lists the stored runs, oldest first, once for each of their environments.
 func (h *History) Runs(ctx context.Context) (summaries []testdelta.Summary, err error) {
-	err = h.archive.WithIndex(ctx, func(x archive.Index) error {
+	err = h.withIndex(ctx, nil, func(x archive.Index) error {
 		summaries = make([]testdelta.Summary, 0, len(x))
 		for stored, err := range h.archive.Scan(ctx, x, nil) {
 			if err != nil {
@@ -30,7 +30,7 @@ func (h *History) Runs(ctx context.Context) (summaries []testdelta.Summary, err 
 // attempt of each run by itself, as [History.Restore] takes it.
 func (h *History) Parts(ctx context.Context, visit func(*testdelta.Run) error) error {
 	var each archive.Index
-	err := h.archive.WithIndex(ctx, func(x archive.Index) error {
+	err := h.withIndex(ctx, nil, func(x archive.Index) error {
 		for _, e := range x {
 			for i, name := range e.Parts {
 				one := e
@@ -47,7 +47,7 @@ func (h *History) Parts(ctx context.Context, visit func(*testdelta.Run) error) e
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(each, func(a, b archive.Entry) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(each, func(a, b archive.Entry) int { return cmp.Or(a.Time().Compare(b.Time()), cmp.Compare(a.Name, b.Name)) })
 	for stored, err := range h.archive.Scan(ctx, each, nil) {
 		if err != nil {
 			return err
@@ -76,14 +76,16 @@ func (h *History) Load(ctx context.Context, id string, envs ...string) ([]*testd
 		runs   []*testdelta.Run
 		others []string
 	)
-	err := h.archive.WithIndex(ctx, func(x archive.Index) error {
+	err := h.withIndex(ctx, nil, func(x archive.Index) error {
 		runs, others = nil, nil
-		for stored, err := range h.archive.Scan(ctx, x.OfRun(id), nil) {
+		for stored, err := range h.archive.Scan(ctx, h.nearest(x.OfRun(id)), nil) {
 			switch {
 			case err != nil:
 				return err
 			case len(envs) > 0 && !slices.ContainsFunc(envs, func(name string) bool { return envname.Is(stored.Env, name) }):
 				others = append(others, stored.Env)
+			case slices.ContainsFunc(runs, func(run *testdelta.Run) bool { return run.Env == stored.Env }):
+				return fmt.Errorf("history %s has a run %q in several projects: use its own checkout, or --project", h.archive, id)
 			case stored.Problem != "":
 				return fmt.Errorf("run %s cannot be judged: %s", archive.Describe(&stored.Info), stored.Problem)
 			default:

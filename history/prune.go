@@ -9,11 +9,12 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/internal/archive"
+	"github.com/testdelta/testdelta/history/internal/project"
 )
 
 // Keep says which runs [History.Prune] keeps: those that meet either condition.
 type Keep struct {
-	Runs int           // the latest this many of each environment
+	Runs int           // the latest this many of each environment, and as many of each of its base branches
 	Age  time.Duration // those recorded no longer ago than this
 }
 
@@ -21,26 +22,40 @@ type Keep struct {
 // keeps each environment's latest full run of each base branch, and the runs with
 // each live test's last significant result, so that no baseline is lost. The
 // failures in the runs that stay keep their age, and block when they would have. It is
-// safe beside writers, and leaves a small marker file that [Live] honours.
+// safe beside writers, and leaves a small marker file that keeps the runs from coming back.
+// Each project is pruned by itself.
 func (h *History) Prune(ctx context.Context, keep Keep) (removed int, err error) {
 	if keep.Runs < 0 || keep.Age < 0 || keep == (Keep{}) {
 		return 0, errors.New("say which runs to keep: a positive number of runs, an age, or both")
 	}
-	var removing, keptAlone archive.Index
-	err = h.archive.WithIndex(ctx, func(all archive.Index) error {
-		removing, keptAlone = nil, nil
-		for _, x := range byEnv(all.Reversed()) {
-			gone, alone, err := h.pruneEnv(ctx, x, keep)
-			if removing, keptAlone = append(removing, gone...), append(keptAlone, alone...); err != nil {
-				return err
-			}
-		}
+	var askers []project.Asker
+	asker := h.asker(ctx, nil)
+	asker.Removing = true
+	err = h.withProject(ctx, asker, func(p inProject) error {
+		askers = p.Each()
 		return nil
 	})
-	if err != nil || len(removing) == 0 {
-		return 0, err
+	for i := 0; i < len(askers) && err == nil; i++ {
+		var removing, keptAlone archive.Index
+		err = h.withProject(ctx, askers[i], func(p inProject) error {
+			removing, keptAlone = nil, nil
+			for _, x := range byEnv(p.all.Reversed()) {
+				gone, alone, err := h.pruneEnv(ctx, x, keep)
+				if err != nil {
+					return err
+				}
+				cutOff, err := h.cutOffBy(ctx, p.all, gone)
+				if removing, keptAlone = append(removing, gone...), slices.Concat(keptAlone, alone, cutOff); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err == nil {
+			removed, err = removed+len(removing), h.archive.Remove(ctx, removing, keptAlone)
+		}
 	}
-	return len(removing), h.archive.Remove(ctx, removing, keptAlone)
+	return removed, err
 }
 
 func byEnv(x archive.Index) map[string]archive.Index {
@@ -114,6 +129,8 @@ func (h *History) markKept(
 	var (
 		numbers testNumbers
 		tests   []byte
+		newer   int // runs of the branch
+		now     = time.Now()
 		full    = false // a full run of the branch is kept
 		hole    = false // a newer run of the branch is not kept
 	)
@@ -128,8 +145,11 @@ func (h *History) markKept(
 			return nil, err
 		}
 		e := stored.Entry
-		keeps := stored.Position < keep.Runs || keep.Age > 0 && time.Since(e.Parts[len(e.Parts)-1].Time()) <= keep.Age
+		keeps := stored.Position < keep.Runs || keep.Age > 0 && now.Sub(e.LastTime(now)) <= keep.Age
 		onLine := !stored.Conflicting && e.OnBase() && e.Line() == line
+		if onLine && !stored.Imported {
+			newer, keeps = newer+1, keeps || newer < keep.Runs
+		}
 		if onLine && !full && stored.Whole() {
 			keeps, full = true, true
 		}
@@ -145,6 +165,7 @@ func (h *History) markKept(
 		if err != nil {
 			return nil, err
 		}
+		keeps = keeps || e.Borrowed
 		if kept[e.Name] = kept[e.Name] || keeps; keeps && onLine && hole {
 			keptAlone = append(keptAlone, e)
 		}

@@ -147,6 +147,17 @@ func TestARunKeptForOneTestDoesNotStandInForPrunedOnes(t *testing.T) {
 	}
 }
 
+func TestBranchesDoNotUseUpWhatPruneKeeps(t *testing.T) {
+	h := history.New(&history.Memory{})
+	for _, id := range strings.Fields("old m1 m2 m3 b1 b2 b3") {
+		record(t, h, testdelta.Info{ID: id, Branched: id[0] != 'm'}, "a passed")
+	}
+	prune(t, h, 2)
+	if d := cmp.Diff([]string{"m2", "m3", "b2", "b3"}, ids(t, h)); d != "" {
+		t.Error(d)
+	}
+}
+
 func TestPruneKeepsABaselineForEachBaseBranch(t *testing.T) {
 	h := history.New(&history.Memory{})
 	for i, base := range []string{"main", "main", "release"} {

@@ -28,49 +28,41 @@ var errClash = errors.New(
 // run's Digest, Commit and Metrics, and otherwise a new one. Other results under an ID,
 // environment, shard and attempt that are already stored are an error.
 //
-// The results' judgements are stored too, and secrets are masked.
+// The results' judgements are stored too, and secrets are masked. A run that was forgotten is not
+// stored, and gets a note. Damaged files do not stop a recording, and it mends those whose content it has.
 func (h *History) Record(ctx context.Context, run *testdelta.Run) (added bool, err error) {
-	return h.record(ctx, run, time.Time{})
-}
-
-// Restore is [History.Record] for a run from another history: it keeps its Recorded time.
-func (h *History) Restore(ctx context.Context, run *testdelta.Run) (added bool, err error) {
-	if micros := run.Recorded.UnixMicro(); micros <= 0 || micros >= 1<<52 {
-		return false, fmt.Errorf("run %s has an impossible time of recording, %v", archive.Describe(&run.Info), run.Recorded)
-	}
-	return h.record(ctx, run, run.Recorded)
-}
-
-func (h *History) record(ctx context.Context, run *testdelta.Run, at time.Time) (added bool, err error) {
-	masked := *run
-	if err := normalise(&masked); err != nil {
+	masked, err := storable(run, environSecrets())
+	if err != nil {
 		return false, err
 	}
 	if len(run.Edits) > 0 {
 		run.Notes = append(run.Notes, fmt.Sprintf(
 			"the work tree has changes (%s), so this run will never be a baseline; --commit declares it clean", words.Some(run.Edits, 5)))
 	}
-	secrets := secret.In(os.Environ())
-	masked.Results, masked.Config = secrets.Results(run.Results), secrets.Text(run.Config)
-	err = h.archive.WithIndex(ctx, func(all archive.Index) (err error) {
-		kept, x := masked, all.InEnv(run.Env)
+	masked.Project, masked.Recorded = cmp.Or(masked.Project, h.Project), time.Time{}
+	err = h.withProject(ctx, h.asker(ctx, &masked), func(p inProject) (err error) {
+		h.archive.Sweep(ctx, p.files)
+		kept, inEnv := masked, p.all.InEnv(run.Env)
+		x := under(kept.Project, inEnv)
 		if kept.ID, err = h.identify(ctx, x, &kept.Info); err != nil {
 			return err
 		}
-		duplicate, err := h.duplicate(ctx, x, &kept, run.ID == "", !at.IsZero())
-		// Another history's parts are taken as they are, as in a merge.
-		if err != nil && (at.IsZero() || !errors.Is(err, errClash)) {
+		if tags := p.Tags(); kept.ID != "" && (p.files.Forgets(kept.ID, tags...) || h.own && p.files.Forgets(kept.ID, archive.NoProject)) {
+			run.Notes = append(run.Notes, fmt.Sprintf("run %s was forgotten, so nothing is stored under its id", kept.ID))
+			return nil
+		}
+		kept.Repository = p.Marks()
+		stored := x.OfRun(kept.ID)
+		duplicate, err := h.duplicate(ctx, p.files, stored, &kept, run.ID == "", false)
+		if err != nil {
 			return err
+		} else if duplicate != nil {
+			return h.recordedBefore(ctx, stored, duplicate, &kept, run)
 		}
-		if duplicate != nil {
-			run.ID, run.Recorded = duplicate.ID, duplicate.Recorded
-			return h.addVerdicts(ctx, x, &kept, func(*archive.Run) []*archive.Part { return []*archive.Part{duplicate} })
+		if kept.Recorded = nextTime(inEnv, &kept.Info); kept.ID == "" {
+			kept.ID = newID(kept.Recorded)
 		}
-		kept.Recorded = cmp.Or(at, nextTime(x)).UTC().Truncate(time.Microsecond)
-		if kept.ID == "" {
-			kept.ID = kept.Recorded.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
-		}
-		if _, err := h.archive.Put(ctx, x, &kept); err != nil {
+		if _, err := h.archive.Put(ctx, p.files, &kept, inEnv.Like(&kept.Info), inEnv.Ahead()); err != nil {
 			return err
 		}
 		run.ID, run.Recorded, added = kept.ID, kept.Recorded, true
@@ -79,15 +71,42 @@ func (h *History) record(ctx context.Context, run *testdelta.Run, at time.Time) 
 	return added, err
 }
 
-// nextTime returns the present time or, if another machine's clock was ahead, just after the latest run's.
-func nextTime(x archive.Index) time.Time {
-	now := time.Now()
-	if len(x) > 0 {
-		if next := x[len(x)-1].Time().Add(time.Microsecond); next.After(now) {
-			return next
-		}
+func environSecrets() *secret.Masker { return secret.In(os.Environ()) }
+
+// storable returns a copy of a run as it is to be stored.
+func storable(run *testdelta.Run, secrets *secret.Masker) (testdelta.Run, error) {
+	masked := *run
+	masked.Results, masked.Config = secrets.Results(run.Results), secrets.Text(run.Config)
+	return masked, normalise(&masked)
+}
+
+func newID(recorded time.Time) string {
+	return recorded.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
+}
+
+// recordedBefore gives a run the id and the time of the stored part that it repeats, and adds its judgements to that.
+func (h *History) recordedBefore(ctx context.Context, stored archive.Index, duplicate *archive.Part, kept, run *testdelta.Run) error {
+	run.ID, run.Recorded = duplicate.ID, duplicate.Recorded
+	if err := h.archive.MendRoster(ctx, duplicate, kept); err != nil {
+		return err
 	}
-	return now
+	return archive.UnlessLost(h.addVerdicts(ctx, stored, kept, func(*archive.Run) []*archive.Part { return []*archive.Part{duplicate} }))
+}
+
+// nextTime returns the present time or, if another machine's clock was a little ahead, just after the latest run's.
+// It does not follow a run from the future, unless the commit is from there too: then this machine's clock is behind.
+func nextTime(x archive.Index, run *testdelta.Info) time.Time {
+	now := time.Now()
+	var latest time.Time
+	if ahead := x.Ahead(); !ahead.IsZero() && archive.Future(run.Committed, now) {
+		latest = ahead
+	} else if len(x) > 0 {
+		latest = x[len(x)-1].Time()
+	}
+	if next := latest.Add(time.Microsecond); next.After(now) {
+		now = next
+	}
+	return now.UTC().Truncate(time.Microsecond)
 }
 
 // normalise checks a run's id and shard. It writes shard 1/1 as no shard, and attempt 0 as 1.
@@ -115,15 +134,16 @@ func (h *History) identify(ctx context.Context, x archive.Index, run *testdelta.
 	latest, err := h.archive.Part(ctx, x[len(x)-1].Name)
 	if err != nil || latest.Digest != run.Digest || latest.Commit != run.Commit || latest.Dirty != run.Dirty ||
 		!maps.Equal(latest.Metrics, run.Metrics) {
-		return "", err
+		return "", archive.UnlessLost(err)
 	}
 	return latest.ID, nil
 }
 
 // duplicate returns the stored part that the run would repeat, if any. A run with no id
 // whose reports are stored, but now give other results, becomes a later attempt of that run.
-func (h *History) duplicate(ctx context.Context, x archive.Index, run *testdelta.Run, anonymous, restored bool) (*archive.Part, error) {
-	stored := x.OfRun(run.ID)
+func (h *History) duplicate(
+	ctx context.Context, f *archive.Files, stored archive.Index, run *testdelta.Run, anonymous, restored bool,
+) (*archive.Part, error) {
 	if run.ID == "" || len(stored) == 0 {
 		return nil, nil
 	}
@@ -134,8 +154,13 @@ func (h *History) duplicate(ctx context.Context, x archive.Index, run *testdelta
 			continue
 		}
 		p, err := h.archive.Part(ctx, name)
+		if archive.Lost(err) {
+			p, err = h.archive.MendPart(ctx, f, name, run)
+		}
 		if err != nil {
 			return nil, err
+		} else if p == nil {
+			continue
 		}
 		if anonymous {
 			run.Attempt = max(run.Attempt, p.Attempt)

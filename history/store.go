@@ -2,9 +2,11 @@ package history
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -73,3 +75,20 @@ func (m *Memory) Delete(_ context.Context, name string) error {
 }
 
 func (m *Memory) String() string { return "memory" }
+
+// narrowed is a store that lists only some files of another, and can only be read.
+type narrowed struct {
+	Store
+	hidden map[string]bool
+}
+
+func (n narrowed) List(ctx context.Context) ([]string, error) {
+	names, err := n.Store.List(ctx)
+	return slices.DeleteFunc(names, func(name string) bool {
+		hidden, known := n.hidden[name]
+		return hidden || !known && strings.HasSuffix(name, ".part") // one that came since may be anyone's
+	}), err
+}
+
+func (narrowed) Put(context.Context, string, []byte) error { return errors.ErrUnsupported }
+func (narrowed) Delete(context.Context, string) error      { return errors.ErrUnsupported }

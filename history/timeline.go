@@ -40,7 +40,7 @@ func (h *History) FailedTests(ctx context.Context) ([]*testdelta.Timeline, error
 func (h *History) eachEnv(
 	ctx context.Context, trace func(archive.Index) ([]*testdelta.Timeline, error),
 ) (all []*testdelta.Timeline, err error) {
-	err = h.archive.WithIndex(ctx, func(index archive.Index) error {
+	err = h.withIndex(ctx, nil, func(index archive.Index) error {
 		all = nil
 		for _, x := range byEnv(index.Reversed()) {
 			timelines, err := trace(x)

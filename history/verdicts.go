@@ -10,8 +10,8 @@ import (
 // RecordVerdicts stores the judgements in the results of a run that was loaded from
 // this history. A failure that has been judged before keeps that judgement.
 func (h *History) RecordVerdicts(ctx context.Context, run *testdelta.Run) error {
-	return h.archive.WithIndex(ctx, func(all archive.Index) error {
-		return h.addVerdicts(ctx, all.InEnv(run.Env), run, func(stored *archive.Run) []*archive.Part { return stored.Current })
+	return h.withIndex(ctx, run, func(all archive.Index) error {
+		return h.addVerdicts(ctx, under(run.Project, all.InEnv(run.Env)), run, func(stored *archive.Run) []*archive.Part { return stored.Current })
 	})
 }
 

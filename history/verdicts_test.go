@@ -169,11 +169,9 @@ func TestVerdictsTravelAndGoWithTheirRun(t *testing.T) {
 	}
 
 	prune(t, l.History, 1)
-	left, err := store.List(t.Context())
+	_, err = history.Sync(t.Context(), earlier, store)
 	must(t, err)
-	live, err := history.Live(t.Context(), store, earlier)
-	must(t, err)
-	if names := strings.Join(append(left, live...), " "); strings.Contains(names, ".verdicts") {
+	if names := strings.Join(append(fileNames(t, store), fileNames(t, earlier)...), " "); strings.Contains(names, ".verdicts") {
 		t.Errorf("the verdicts of a pruned run are left: %s", names)
 	}
 }

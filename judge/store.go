@@ -6,13 +6,17 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/history/gitref"
+	"github.com/testdelta/testdelta/history/origin"
 	"github.com/testdelta/testdelta/history/postgres"
 )
 
 // DefaultPlace is the folder of a history that nothing else places.
-const DefaultPlace = ".testdelta/history"
+const DefaultPlace = history.DefaultFolder
 
 func (j *Job) place() string { return cmp.Or(j.Place, os.Getenv("TESTDELTA_HISTORY"), DefaultPlace) }
 
@@ -36,7 +40,8 @@ func (j *Job) Open(ctx context.Context) (*history.History, error) {
 	}
 	if j.history == nil {
 		j.history = history.New(j.Store)
-		j.history.Names = j.Names
+		j.history.Names, j.history.Project = j.Names, cmp.Or(j.Run.Project, j.Project)
+		j.history.Checkout = new(checkout)
 	}
 	return j.history, nil
 }
@@ -46,4 +51,26 @@ func (j *Job) Close() {
 	if j.close != nil {
 		j.close()
 	}
+}
+
+// checkout is the current folder's, as a [history.Checkout]. It asks git only when a history needs to know.
+type checkout struct {
+	describing sync.Once
+	run        *testdelta.Run
+}
+
+func (c *checkout) Describe(ctx context.Context) *testdelta.Run {
+	c.describing.Do(func() { c.run = origin.Detector{}.Describe(ctx) })
+	return c.run
+}
+
+func (*checkout) Pulled(ctx context.Context) (names []string) {
+	_ = gitref.Seen(ctx, "", func(stores []history.Store) error {
+		for _, store := range stores {
+			some, _ := store.List(ctx) // the list of a commit that is open is in memory
+			names = append(names, some...)
+		}
+		return nil
+	})
+	return names
 }

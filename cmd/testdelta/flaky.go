@@ -23,7 +23,7 @@ func flakyCommand() *cobra.Command {
   testdelta flaky --env linux -o json`,
 		Args: needs("no arguments", cobra.NoArgs),
 	}
-	j.registerHistory(cmd)
+	j.registerProjects(cmd)
 	cmd.Flags().StringVar(&j.Run.Env, "env", "", "rank only the tests of the environment with this `name`")
 	out.register(cmd,
 		consoleFormat(listing.Console.Flaky),

@@ -21,14 +21,14 @@ func historyCommand() *cobra.Command {
 		Use:     "history",
 		Short:   "Look after the history",
 		Example: "  testdelta history list",
-	}, historyListCommand(), historyTestCommand(), historyPruneCommand(), historyMergeCommand(),
-		historyImportCommand(), historyExportCommand(), historyPullCommand(), historyPushCommand())
+	}, historyListCommand(), historyTestCommand(), historyPruneCommand(), historyForgetCommand(), historyCheckCommand(),
+		historyMergeCommand(), historyImportCommand(), historyExportCommand(), historyPullCommand(), historyPushCommand())
 }
 
-// onHistory adds the history flags to cmd, and makes it open the history and call run.
-func onHistory(cmd *cobra.Command, run func(h *history.History, args []string) error) *cobra.Command {
+// onHistory adds flags to cmd with register, and makes it open the history and call run.
+func onHistory(cmd *cobra.Command, register func(*job, *cobra.Command), run func(h *history.History, args []string) error) *cobra.Command {
 	j := newJob()
-	j.registerHistory(cmd)
+	register(j, cmd)
 	return j.runs(cmd, func(ctx context.Context, args []string) error {
 		h, err := j.Open(ctx)
 		if err != nil {
@@ -36,6 +36,28 @@ func onHistory(cmd *cobra.Command, run func(h *history.History, args []string) e
 		}
 		return run(h, args)
 	})
+}
+
+// onProject is onHistory for a command that keeps to one project. It says so if there are others.
+func onProject(cmd *cobra.Command, run func(h *history.History, args []string) error) *cobra.Command {
+	return onHistory(cmd, (*job).registerProjects, func(h *history.History, args []string) error {
+		others, err := h.OtherProjects(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if n := len(others); n > 0 {
+			which := words.Count(n, "other project")
+			if names := slices.DeleteFunc(others, func(name string) bool { return name == "" }); len(names) > 0 {
+				which += " (" + words.Some(names, 5) + ")"
+			}
+			warn(cmd, "the runs of "+which+" are left out; see --project and --all-projects")
+		}
+		return run(h, args)
+	})
+}
+
+func warn(cmd *cobra.Command, text string) {
+	_ = report.Message(cmd.ErrOrStderr(), "testdelta: "+text) // there is nowhere else to say it
 }
 
 func historyListCommand() *cobra.Command {
@@ -53,7 +75,7 @@ func historyListCommand() *cobra.Command {
 		fixedFormat("json", listing.JSON{}.History),
 		fixedFormat("html", html.History),
 	)
-	return onHistory(cmd, func(h *history.History, _ []string) error {
+	return onProject(cmd, func(h *history.History, _ []string) error {
 		runs, err := h.Runs(cmd.Context())
 		if err != nil {
 			return err
@@ -79,7 +101,7 @@ test's name, or its suite, a space and its name; * stands for any characters.`,
 		fixedFormat("json", listing.JSON{}.Timelines),
 		fixedFormat("html", html.Timelines),
 	)
-	return onHistory(cmd, func(h *history.History, args []string) error {
+	return onProject(cmd, func(h *history.History, args []string) error {
 		lines, err := h.Timelines(cmd.Context(), args[0])
 		if err != nil {
 			return err
@@ -102,10 +124,10 @@ live test's last pass or failure on the base branch stay, so no baseline is lost
   testdelta history prune --max-age 90d && testdelta history push`,
 		Args: needs("no arguments", cobra.NoArgs),
 	}
-	cmd.Flags().Func("keep", "keep this `number` of each environment's latest runs", positiveInto(&keep.Runs))
+	cmd.Flags().Func("keep", "keep this `number` of the latest runs of each environment, and of each base branch in it", positiveInto(&keep.Runs))
 	cmd.Flags().Func("max-age", "keep the runs of this last `period`, such as 90d", periodInto(&keep.Age))
 	cmd.MarkFlagsOneRequired("keep", "max-age")
-	return onHistory(cmd, func(h *history.History, _ []string) error {
+	return onProject(cmd, func(h *history.History, _ []string) error {
 		n, err := h.Prune(cmd.Context(), keep)
 		return done(cmd, err, "Removed "+words.Count(n, "run"))
 	})

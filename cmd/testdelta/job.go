@@ -13,7 +13,8 @@ import (
 // job is a [judge.Job] that flags fill in.
 type job struct {
 	*judge.Job
-	configFile string
+	configFile  string
+	allProjects bool
 }
 
 func newJob() *job { return &job{Job: new(judge.Job)} }
@@ -28,6 +29,13 @@ func (j *job) runs(cmd *cobra.Command, run func(ctx context.Context, args []stri
 		j.Loader.Stdin = cmd.InOrStdin()
 		j.Loader.Progress = newProgress(cmd.ErrOrStderr(), "Reading", progressbar.OptionShowBytes(true)).show
 		defer j.Close()
+		if j.allProjects {
+			h, err := j.Open(cmd.Context())
+			if err != nil {
+				return err
+			}
+			h.Project, h.Checkout = "", nil
+		}
 		return run(cmd.Context(), args)
 	}
 	return cmd
@@ -55,6 +63,18 @@ func (j *job) registerRun(cmd *cobra.Command) {
 }
 
 func (j *job) registerHistory(cmd *cobra.Command) {
+	j.registerPlace(cmd)
+	cmd.Flags().StringVar(&j.Run.Project, "project", "", "`name` of the project, where a history holds several (default the repository's)")
+}
+
+// registerProjects is registerHistory for a command that can take in every project.
+func (j *job) registerProjects(cmd *cobra.Command) {
+	j.registerHistory(cmd)
+	cmd.Flags().BoolVar(&j.allProjects, "all-projects", false, "take in every project of the history")
+	cmd.MarkFlagsMutuallyExclusive("project", "all-projects")
+}
+
+func (j *job) registerPlace(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&j.Place, "history", "",
 		"`folder` or postgres:// URL of the history (default $TESTDELTA_HISTORY, or "+judge.DefaultPlace+")")
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ func historyMergeCommand() *cobra.Command {
   testdelta history merge .testdelta/history --history postgres://ci@db/tests`,
 		Args: needs("at least one HISTORY", cobra.MinimumNArgs(1)),
 	}
-	return onHistory(cmd, func(h *history.History, places []string) error {
+	return onHistory(cmd, (*job).registerPlace, func(h *history.History, places []string) error {
 		files := 0
 		for _, place := range places {
 			n, err := merge(cmd.Context(), h, place)
@@ -59,7 +60,7 @@ func historyImportCommand() *cobra.Command {
 		Args: needs("one FILE", cobra.ExactArgs(1)),
 	}
 	cmd.Flags().StringVar(&opts.Env, "env", "", "`name` of the environment that Allure's default one becomes")
-	return onHistory(cmd, func(h *history.History, args []string) error {
+	return onHistory(cmd, (*job).registerHistory, func(h *history.History, args []string) error {
 		r := cmd.InOrStdin()
 		if args[0] != "-" {
 			file, err := os.Open(args[0])
@@ -88,7 +89,18 @@ func historyExportCommand() *cobra.Command {
 	out.register(cmd, format[*history.History]{"json", func(_ report.Options, w io.Writer, h *history.History) error {
 		return jsonl.Export(cmd.Context(), w, h)
 	}})
-	return onHistory(cmd, func(h *history.History, _ []string) error { return out.write(cmd, h) })
+	return onProject(cmd, func(h *history.History, _ []string) error {
+		others, err := h.OtherProjects(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if len(others) > 0 { // a backup must not turn out empty unnoticed
+			if runs, err := h.Runs(cmd.Context()); len(runs) == 0 {
+				return cmp.Or(err, errors.New("this project has no runs to export"))
+			}
+		}
+		return out.write(cmd, h)
+	})
 }
 
 func historyPullCommand() *cobra.Command {
@@ -96,7 +108,9 @@ func historyPullCommand() *cobra.Command {
 		Use:     "pull",
 		Short:   "Add the runs that were pushed to the repository",
 		Example: "  testdelta history pull",
-	}, "Pulled", gitref.Ref.Pull)
+	}, "Pulled", func(ctx context.Context, ref gitref.Ref, j *job, _ *history.History) (int, error) {
+		return ref.Pull(ctx, j.Store)
+	})
 }
 
 func historyPushCommand() *cobra.Command {
@@ -104,23 +118,30 @@ func historyPushCommand() *cobra.Command {
 		Use:     "push",
 		Short:   "Share the history through a ref of the repository",
 		Example: "  testdelta history push --remote upstream",
-	}, "Pushed", gitref.Ref.Push)
+	}, "Pushed", func(ctx context.Context, ref gitref.Ref, _ *job, h *history.History) (int, error) {
+		store, err := h.OfRepository(ctx)
+		if err != nil {
+			return 0, err
+		}
+		return ref.Push(ctx, store)
+	})
 }
 
-func onRef(cmd *cobra.Command, did string, transfer func(gitref.Ref, context.Context, history.Store) (int, error)) *cobra.Command {
+func onRef(cmd *cobra.Command, did string, transfer func(context.Context, gitref.Ref, *job, *history.History) (int, error)) *cobra.Command {
 	var (
 		j   = newJob()
-		ref gitref.Ref
+		ref = gitref.Ref{Warn: func(text string) { warn(cmd, text) }}
 	)
-	j.registerHistory(cmd)
+	j.registerPlace(cmd)
 	cmd.Flags().StringVar(&ref.Remote, "remote", "origin", "`name` or URL of the git remote")
 	cmd.Flags().StringVar(&ref.Name, "ref", "refs/testdelta/history", "the `ref` that holds the history")
 	cmd.Args = needs("no arguments", cobra.NoArgs)
 	return j.runs(cmd, func(ctx context.Context, _ []string) error {
-		if _, err := j.Open(ctx); err != nil {
+		h, err := j.Open(ctx)
+		if err != nil {
 			return err
 		}
-		n, err := transfer(ref, ctx, j.Store)
+		n, err := transfer(ctx, ref, j, h)
 		return done(cmd, err, did+" "+words.Count(n, "new file"))
 	})
 }

@@ -19,6 +19,8 @@ const DefaultFile = "testdelta.yaml"
 type Config struct {
 	Gate  gate.Gate
 	Names testdelta.Names
+	// Project keeps the runs apart from those of other projects in the same history.
+	Project string
 	// Checks are for package verify.
 	Checks []Check
 
@@ -60,6 +62,7 @@ func Parse(data []byte) (c Config, err error) {
 		"checks":     optional(checksInto(&c.Checks)),
 		"flaky":      detectorInto(&c.Gate.Detector),
 		"names":      namesInto(&c.Names),
+		"project":    optional(text(&c.Project)),
 	})
 	if err != nil {
 		return Config{}, err

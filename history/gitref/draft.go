@@ -7,47 +7,66 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/testdelta/testdelta/history"
 )
 
-// draft is a store of a tree's files and those that a push adds to them.
+// draft is a store that starts as a tree, and becomes the next commit.
 type draft struct {
 	*tree
 	added history.Memory
+
+	keeping sync.Mutex
+	kept    map[string]string // the tree's blobs that were not deleted
+}
+
+func newDraft(t *tree) *draft { return &draft{tree: t, kept: maps.Clone(t.blobs)} }
+
+func (d *draft) keeps(name string) bool {
+	d.keeping.Lock()
+	defer d.keeping.Unlock()
+	return d.kept[name] != ""
 }
 
 func (d *draft) List(ctx context.Context) ([]string, error) {
 	names, err := d.added.List(ctx)
-	return slices.AppendSeq(names, maps.Keys(d.blobs)), err
+	d.keeping.Lock()
+	defer d.keeping.Unlock()
+	return slices.AppendSeq(names, maps.Keys(d.kept)), err
 }
 
 func (d *draft) Get(ctx context.Context, name string) ([]byte, error) {
-	if d.blobs[name] != "" {
+	if d.keeps(name) {
 		return d.tree.Get(ctx, name)
 	}
 	return d.added.Get(ctx, name)
 }
 
 func (d *draft) Put(ctx context.Context, name string, data []byte) error {
-	if d.blobs[name] != "" {
+	if d.keeps(name) {
 		return nil
 	}
 	return d.added.Put(ctx, name, data)
 }
 
-// commit makes a commit of the added files and the tree's live ones. If that
-// would change nothing, it returns the tip.
-func (d *draft) commit(ctx context.Context, live []string) (string, error) {
+func (d *draft) Delete(ctx context.Context, name string) error {
+	d.keeping.Lock()
+	defer d.keeping.Unlock()
+	delete(d.kept, name)
+	return d.added.Delete(ctx, name)
+}
+
+// commit makes a commit of the draft. It has no parent if afresh is set or a file
+// was deleted. If it would change nothing, it returns the tip.
+func (d *draft) commit(ctx context.Context, afresh bool) (string, error) {
 	t := d.tree
 	added, err := d.added.List(ctx)
 	if err != nil {
 		return "", err
 	}
-	kept := slices.DeleteFunc(slices.Clone(live), func(name string) bool { return t.blobs[name] == "" })
-	shrinks := len(kept) < len(t.blobs)
-	if len(added) == 0 && !shrinks {
+	if afresh = afresh || len(d.kept) < len(t.blobs); len(added) == 0 && !afresh {
 		return t.tip, nil
 	}
 	// The random word keeps two processes in one clone from writing the same pack.
@@ -56,14 +75,14 @@ func (d *draft) commit(ctx context.Context, live []string) (string, error) {
 	var script bytes.Buffer
 	fmt.Fprintf(&script, "commit %s\nmark :1\ncommitter testdelta <testdelta@localhost> %d +0000\ndata %d\n%s",
 		scratch, time.Now().Unix(), len(message), message)
-	if shrinks { // no parent, or the pruned files would stay reachable
-		for _, name := range kept {
-			fmt.Fprintf(&script, "M 100644 %s %s\n", t.blobs[name], name)
+	if afresh { // no parent, or the removed files would stay reachable
+		for _, name := range slices.Sorted(maps.Keys(d.kept)) {
+			fmt.Fprintf(&script, "M 100644 %s %s\n", d.kept[name], name)
 		}
 	} else if t.tip != "" {
 		fmt.Fprintf(&script, "from %s\n", t.tip)
 	}
-	for _, name := range added {
+	for _, name := range slices.Sorted(slices.Values(added)) {
 		data, err := d.added.Get(ctx, name)
 		if err != nil {
 			return "", err

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/internal/words"
 )
 
 const (
@@ -36,45 +37,60 @@ type Ref struct {
 	// Name is the ref's full name, which cannot be a branch's or a tag's.
 	// The default is refs/testdelta/history.
 	Name string
+	// Warn, if set, is told of damaged files in the ref, which stop neither a pull nor a push.
+	Warn func(text string)
 }
 
-// Pull copies the ref's files that a store lacks into it, and returns how many
-// those were. It needs only read access. A ref that does not exist yet is empty.
+// Pull copies the ref's files that a store lacks or has damaged into it, and returns how many
+// those were. What was pruned or forgotten on any machine that pushed leaves the store.
+// It needs only read access. A ref that does not exist yet is empty.
 func (r Ref) Pull(ctx context.Context, into history.Store) (files int, err error) {
 	return r.atTip(ctx, func(t *tree) (int, error) {
-		live, err := history.Live(ctx, into, t)
-		if err != nil {
-			return 0, err
+		done, err := history.Sync(ctx, into, t)
+		if done.Forgot {
+			err = errors.Join(err, t.ref.dropSeen(ctx, t.ref.private()))
 		}
-		return history.Copy(ctx, into, t, live)
+		r.warn("files that are damaged, or lack their list of names, were left out; a push from a machine that has them mends the ref", done.Skipped)
+		return done.Copied, err
 	})
 }
 
-// Push adds a store's files to the ref, and returns how many were new there.
+// Push adds a store's files to the ref, and returns how many were new there or mended.
 // When another machine pushes first it tries again, and loses nothing of either's.
 //
-// Files that were pruned, here or on any machine that pushed, leave the ref.
-// Its commits then start afresh, so that the remote can free their space.
+// What was pruned or forgotten, here or on any machine that pushed, leaves the ref.
+// Its commits then start afresh, so that the remote can free those files. A damaged
+// file in the store is an error, once the rest is pushed.
 func (r Ref) Push(ctx context.Context, from history.Store) (files int, err error) {
 	return r.atTip(ctx, func(t *tree) (int, error) {
-		live, err := history.Live(ctx, from, t)
+		next := newDraft(t)
+		done, err := history.Sync(ctx, next, from)
+		for i := 0; i < len(done.Damaged) && err == nil; i++ {
+			err = next.Delete(ctx, done.Damaged[i])
+		}
 		if err != nil {
 			return 0, err
 		}
-		next := &draft{tree: t}
-		added, err := history.Copy(ctx, next, from, live)
+		commit, err := next.commit(ctx, done.Forgot)
+		if err == nil && commit != t.tip {
+			err = t.ref.publish(ctx, t.tip, commit)
+		}
 		if err != nil {
 			return 0, err
 		}
-		commit, err := next.commit(ctx, live)
-		if err != nil || commit == t.tip {
-			return 0, err
+		r.warn("damaged files were taken out; a push from a machine that has them brings them back", done.Damaged)
+		if len(done.Skipped) > 0 {
+			err = fmt.Errorf("the rest is pushed, but these files of %s are damaged or lack their list of names: %s; run 'testdelta history check --repair'",
+				from, words.Some(done.Skipped, 3))
 		}
-		if err := t.ref.publish(ctx, t.tip, commit); err != nil {
-			return 0, err
-		}
-		return added, nil
+		return done.Copied, err
 	})
+}
+
+func (r Ref) warn(what string, files []string) {
+	if r.Warn != nil && len(files) > 0 {
+		r.Warn(fmt.Sprintf("%s: %s: %s", r, what, words.Some(files, 3)))
+	}
 }
 
 // String names the ref and its remote, without any credential in the remote's URL.
@@ -139,6 +155,11 @@ func (r Ref) atTip(ctx context.Context, step func(*tree) (int, error)) (files in
 }
 
 func (r Ref) at(ctx context.Context, tip string, step func(*tree) (int, error)) (int, error) {
+	if tip != "" {
+		if err := r.fetch(ctx, tip); err != nil {
+			return 0, err
+		}
+	}
 	t, err := r.open(ctx, tip)
 	if err != nil {
 		return 0, err

@@ -200,6 +200,31 @@ func TestADamagedFileIsNotPushed(t *testing.T) {
 	same(t, "refs", run(t, remote, "for-each-ref", name), "")
 }
 
+func TestDamageInTheRefStopsNobodyAndIsMended(t *testing.T) {
+	remote, store := newRemote(t), recorded(t, "a", "b")
+	owner, editor := clone(t, remote), clone(t, remote)
+	push(t, owner, store)
+	cutOneShort := func() {
+		run(t, editor.Dir, "fetch", "origin", name)
+		run(t, editor.Dir, "checkout", "FETCH_HEAD")
+		must(t, os.Truncate(filepath.Join(editor.Dir, strings.Fields(run(t, editor.Dir, "ls-files"))[0]), 40))
+		run(t, editor.Dir, "-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-am", "cut short")
+		run(t, editor.Dir, "push", "origin", "HEAD:"+name)
+	}
+	warnings, other := 0, clone(t, remote)
+	other.Warn = func(string) { warnings++ }
+	cutOneShort()
+	same(t, "runs beside the damage", pulled(t, other), []string{"b"})
+	push(t, owner, store)
+	same(t, "runs after a push of a whole copy", pulled(t, other), []string{"a", "b"})
+	cutOneShort()
+	push(t, other, recorded(t, "c"))
+	same(t, "runs after a push without one", pulled(t, other), []string{"b", "c"})
+	same(t, "warnings", warnings, 2)
+	push(t, owner, store)
+	same(t, "runs in the end", pulled(t, other), []string{"a", "b", "c"})
+}
+
 func TestARefusalIsNotRetried(t *testing.T) {
 	remote := newRemote(t)
 	ref := clone(t, remote)

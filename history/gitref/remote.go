@@ -9,8 +9,6 @@ import (
 	"os/exec"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/testdelta/testdelta/internal/git"
 	"github.com/testdelta/testdelta/internal/lazy"
 )
@@ -59,16 +57,6 @@ func (r Ref) tip(ctx context.Context) (string, error) {
 		}
 	}
 	return "", err
-}
-
-// private names the local ref that holds the last tip seen, so that a fetch brings only what is new.
-func (r Ref) private() string {
-	return fmt.Sprintf("refs/testdelta/seen/%016x", xxhash.Sum64String(r.Remote+" "+r.Name))
-}
-
-// remember moves the private ref. It only saves work, so losing it to another process is no fault.
-func (r Ref) remember(ctx context.Context, commit string) {
-	_, _ = r.git(ctx, nil, "update-ref", r.private(), commit)
 }
 
 // fetch brings the objects of a tip. The fetch itself writes no ref, so

@@ -20,6 +20,7 @@ type tree struct {
 	ref   Ref
 	tip   string            // empty if the ref does not exist
 	blobs map[string]string // ids by file name
+	where string
 	close func()
 
 	mu      sync.Mutex // one git cat-file serves all reads
@@ -27,13 +28,11 @@ type tree struct {
 	answers *bufio.Reader
 }
 
+// open reads a commit that the local repository has.
 func (r Ref) open(ctx context.Context, tip string) (*tree, error) {
-	t := &tree{ref: r, tip: tip, blobs: map[string]string{}, close: func() {}}
+	t := &tree{ref: r, tip: tip, where: r.String(), blobs: map[string]string{}, close: func() {}}
 	if tip == "" {
 		return t, nil
-	}
-	if err := r.fetch(ctx, tip); err != nil {
-		return nil, err
 	}
 	listing, err := r.git(ctx, nil, "ls-tree", "-z", "--full-tree", tip)
 	if err != nil {
@@ -105,4 +104,4 @@ func (t *tree) read(id string) ([]byte, error) {
 
 func (*tree) Put(context.Context, string, []byte) error { return errors.ErrUnsupported }
 func (*tree) Delete(context.Context, string) error      { return errors.ErrUnsupported }
-func (t *tree) String() string                          { return t.ref.String() }
+func (t *tree) String() string                          { return t.where }

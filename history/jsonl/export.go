@@ -24,17 +24,54 @@ const MaxLine = 256 << 20
 var errTooLong = fmt.Errorf("it is longer than the limit of %d MiB", MaxLine>>20)
 
 // Export writes each part of a history, oldest first, as one line. A part is
-// one environment, shard and attempt of a run.
+// one environment, shard and attempt of a run. The first line also says what was pruned and forgotten.
 func Export(ctx context.Context, w io.Writer, h *history.History) error {
-	return h.Parts(ctx, func(run *testdelta.Run) error {
-		line, err := json.Marshal(partOf(run), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-		if err == nil && len(line) >= MaxLine {
-			err = errTooLong
-		}
-		if err != nil {
+	gone, err := h.Removed(ctx)
+	if err != nil {
+		return err
+	}
+	pending := removedOf(gone)
+	err = h.Parts(ctx, func(run *testdelta.Run) error {
+		p := partOf(run)
+		p.Removed, pending = pending, nil
+		if err := writeLine(w, p); err != nil {
 			return fmt.Errorf("the line of run %q: %w", run.ID, err)
 		}
-		_, err = w.Write(append(line, '\n'))
-		return err
+		return nil
 	})
+	if err == nil && pending != nil && len(gone.Forgotten) > 0 { // no run is left
+		err = writeLine(w, struct {
+			Schema  int      `json:"schema"`
+			Removed *removed `json:"removed"`
+		}{schema, pending})
+	}
+	return err
+}
+
+func writeLine[T any](w io.Writer, value T) error {
+	line, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err == nil && len(line) >= MaxLine {
+		err = errTooLong
+	}
+	if err == nil {
+		_, err = w.Write(append(line, '\n'))
+	}
+	return err
+}
+
+// removed is a [history.Removed].
+type removed struct {
+	Pruned    []digest `json:"pruned,omitempty"`
+	Forgotten []string `json:"forgotten,omitempty"`
+}
+
+func removedOf(r history.Removed) *removed {
+	if len(r.Pruned)+len(r.Forgotten) == 0 {
+		return nil
+	}
+	return &removed{digests[digest](r.Pruned), r.Forgotten}
+}
+
+func (r *removed) model() history.Removed {
+	return history.Removed{Pruned: digests[uint64](r.Pruned), Forgotten: r.Forgotten}
 }

@@ -33,6 +33,7 @@ type Options struct {
 func Import(ctx context.Context, h *history.History, r io.Reader, opts Options) (runs int, err error) {
 	var (
 		in    = bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+		into  = h.Restorer()
 		added = map[string]bool{}
 		empty = true
 		line  []byte
@@ -40,7 +41,7 @@ func Import(ctx context.Context, h *history.History, r io.Reader, opts Options) 
 	for n, last := 1, false; !last; n++ {
 		line, last, err = readLine(in, line[:0])
 		if text := bytes.TrimSpace(line); err == nil && len(text) > 0 {
-			empty, err = false, opts.restore(ctx, h, text, added)
+			empty, err = false, opts.restore(ctx, into, text, added)
 		}
 		if err != nil {
 			return len(added), fmt.Errorf("line %d: %w", n, err)
@@ -70,16 +71,23 @@ func readLine(in *bufio.Reader, buf []byte) (line []byte, last bool, err error) 
 }
 
 // restore stores the runs of a line, and notes the ids of those that were new.
-func (o Options) restore(ctx context.Context, h *history.History, line []byte, added map[string]bool) error {
+func (o Options) restore(ctx context.Context, into *history.Restorer, line []byte, added map[string]bool) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	runs, err := o.parse(line)
+	content, err := o.parse(line)
+	if err == nil && content.removed != nil {
+		err = into.Remove(ctx, content.removed.model())
+	}
 	if err != nil {
 		return err
 	}
-	for _, run := range runs {
-		if isNew, err := h.Restore(ctx, run); err != nil {
+	store := into.Restore
+	if content.allure {
+		store = into.Adopt
+	}
+	for _, run := range content.runs {
+		if isNew, err := store(ctx, run); err != nil {
 			return err
 		} else if isNew {
 			added[run.ID] = true
@@ -90,26 +98,38 @@ func (o Options) restore(ctx context.Context, h *history.History, line []byte, a
 
 const foreign = "it is neither from testdelta's export nor from Allure's history.jsonl"
 
-// parse tells by a line's members whose it is, and returns its runs.
-func (o Options) parse(line []byte) ([]*testdelta.Run, error) {
+// content is what a line holds.
+type content struct {
+	runs    []*testdelta.Run
+	removed *removed
+	allure  bool
+}
+
+// parse tells by a line's members whose it is, and reads it.
+func (o Options) parse(line []byte) (c content, err error) {
 	var kind struct {
-		Schema      int     `json:"schema"`
-		Results     present `json:"results"`
-		TestResults present `json:"testResults"`
+		Schema      int      `json:"schema"`
+		Results     present  `json:"results"`
+		TestResults present  `json:"testResults"`
+		Removed     *removed `json:"removed"`
 	}
-	switch err := unmarshal(line, &kind); {
+	switch err = unmarshal(line, &kind); {
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, errors.New("it is cut short: each line must be a whole JSON object")
+		return c, errors.New("it is cut short: each line must be a whole JSON object")
 	case err != nil:
-		return nil, fmt.Errorf("%s: %w", foreign, err)
+		return c, fmt.Errorf("%s: %w", foreign, err)
 	case kind.Schema > schema:
-		return nil, fmt.Errorf("it has schema %d, and this testdelta reads up to schema %d: upgrade testdelta", kind.Schema, schema)
+		return c, fmt.Errorf("it has schema %d, and this testdelta reads up to schema %d: upgrade testdelta", kind.Schema, schema)
 	case kind.Schema > 0 && bool(kind.Results):
-		return parseExported(line)
+		c.runs, err = parseExported(line)
+		return content{runs: c.runs, removed: kind.Removed}, err
+	case kind.Schema > 0 && kind.Removed != nil:
+		return content{removed: kind.Removed}, nil
 	case bool(kind.TestResults):
-		return parseAllure(line, o.Env)
+		c.runs, err = parseAllure(line, o.Env)
+		return content{runs: c.runs, allure: true}, err
 	}
-	return nil, errors.New(foreign)
+	return c, errors.New(foreign)
 }
 
 // unmarshal lets half a surrogate pair pass, which JavaScript leaves where it cuts a message.

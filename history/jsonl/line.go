@@ -43,6 +43,7 @@ type part struct {
 	Written    time.Time         `json:"written,omitzero"`
 	Config     string            `json:"config,omitempty"`
 	Results    []result          `json:"results"`
+	Removed    *removed          `json:"removed,omitzero"`
 }
 
 type shard struct {

@@ -67,6 +67,7 @@ func (d Detector) Fill(ctx context.Context, run *testdelta.Run) error {
 	tree.locate(ctx, run)
 	tree.addPrevious(ctx, run, job)
 	tree.listOwnCommits(ctx, &run.Info)
+	d.markRepository(ctx, run, tree)
 	d.ListChanged(ctx, run, run.Fork)
 	d.HashLines(ctx, run)
 	return cmp.Or(editsErr, ctx.Err())

@@ -21,10 +21,12 @@ func TestWithAServer(t *testing.T) {
 		historytest.Run(t, func(t *testing.T) history.Store { return open(t, s.fresh(t)) })
 	})
 	t.Run("HoldsEveryFormat", s.holdsEveryFormat)
-	t.Run("ManyStartAtOnce", s.manyStartAtOnce)
+	t.Run("ManyStartAtOnce", func(t *testing.T) { manyStartAtOnce(t, s.fresh(t)) })
 	t.Run("RefusesANewerSchema", s.refusesANewerSchema)
 	t.Run("AReaderReads", s.aReaderReads)
 	t.Run("SurvivesADroppedConnection", s.survivesADroppedConnection)
+	t.Run("MendsAndForgets", s.mendsAndForgets)
+	t.Run("BehindPgBouncer", s.behindPgBouncer)
 	t.Run("KeepsThePassword", s.keepsThePassword)
 }
 
@@ -42,8 +44,27 @@ func (s server) holdsEveryFormat(t *testing.T) {
 	}
 }
 
-func (s server) manyStartAtOnce(t *testing.T) {
+// A row is never updated, so mending one takes more than putting it again.
+func (s server) mendsAndForgets(t *testing.T) {
+	const folder = history.Folder("../testdata/v1")
 	url := s.fresh(t)
+	h := history.New(open(t, url))
+	for range 2 {
+		execute(t, url, "UPDATE testdelta_files SET data = substring(data for 20)")
+		_, err := h.Merge(t.Context(), folder)
+		must(t, err)
+	}
+	must(t, h.Forget(t.Context(), "r3"))
+	_, err := h.Merge(t.Context(), folder)
+	must(t, err)
+	faults, err := h.Check(t.Context())
+	must(t, err)
+	if _, err := h.Load(t.Context(), "r3"); len(faults) > 0 || err == nil {
+		t.Errorf("faults %v; loading the forgotten run gave the error %v", faults, err)
+	}
+}
+
+func manyStartAtOnce(t *testing.T, url string) {
 	var group errgroup.Group
 	for range 16 {
 		group.Go(func() error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -34,5 +35,9 @@ func parse(url string) (*pgxpool.Config, error) {
 		return nil, invalid
 	}
 	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, connectTimeout)
+	// Behind PgBouncer, each transaction may get another connection, which lacks the statements that were prepared.
+	if !strings.Contains(url, "default_query_exec_mode=") {
+		c.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
 	return config, nil
 }

@@ -5,8 +5,11 @@ package archive
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/internal/part"
 )
 
@@ -41,7 +44,21 @@ type Part struct {
 
 // fault names the file in which an error was met.
 func fault(store Store, name string, err error) error {
+	if errors.Is(err, part.ErrDamaged) {
+		err = fmt.Errorf("%w; run 'testdelta history check --repair'", err)
+	}
 	return fmt.Errorf("history %s: file %s: %w", store, name, err)
+}
+
+// Lost reports whether an error is that of a file that is damaged or missing.
+func Lost(err error) bool { return errors.Is(err, part.ErrDamaged) || errors.Is(err, fs.ErrNotExist) }
+
+// UnlessLost drops such an error, for those who can do without the file.
+func UnlessLost(err error) error {
+	if Lost(err) {
+		return nil
+	}
+	return err
 }
 
 func (a *Archive) fault(name string, err error) error { return fault(a.store, name, err) }
@@ -49,6 +66,15 @@ func (a *Archive) fault(name string, err error) error { return fault(a.store, na
 func write(ctx context.Context, store Store, name string, data []byte) error {
 	if err := store.Put(ctx, name, data); err != nil {
 		return fault(store, name, err)
+	}
+	return nil
+}
+
+func (a *Archive) delete(ctx context.Context, names ...string) error {
+	for _, name := range names {
+		if err := a.store.Delete(ctx, name); err != nil {
+			return a.fault(name, err)
+		}
 	}
 	return nil
 }
@@ -79,6 +105,19 @@ func (a *Archive) roster(ctx context.Context, hash string) (*part.Roster, error)
 	})
 }
 
+// Tests returns the names that a part lists.
+func (a *Archive) Tests(ctx context.Context, name Name) (ids []testdelta.ID, err error) {
+	p, err := a.Part(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	names, err := a.names(ctx, p, nil)
+	for slot := 0; err == nil && slot < p.Slots; slot++ {
+		ids = append(ids, names.at(slot).ID)
+	}
+	return ids, err
+}
+
 // names has the entries of a part's slots.
 type names struct{ shared, extras []part.Entry }
 
@@ -99,7 +138,7 @@ func (a *Archive) names(ctx context.Context, p *Part, buf []part.Entry) (n names
 		n.shared = roster.Entries
 	}
 	if n.extras, err = p.Extras(buf); err == nil && len(n.shared) != p.Shared {
-		err = fmt.Errorf("the file is damaged: it does not fit %s", p.Roster+rosterSuffix)
+		err = fmt.Errorf("%w: it does not fit %s", part.ErrDamaged, p.Roster+rosterSuffix)
 	}
 	if err != nil {
 		return n, a.fault(string(p.name), err)

@@ -44,6 +44,9 @@ func (c *cache[T]) get(name string, read func() (T, error)) (T, error) {
 	return once()
 }
 
+// add keeps a file that was not read from the store.
+func (c *cache[T]) add(name string, file T) { c.keep(name, file, nil) }
+
 func (c *cache[T]) keep(name string, file T, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

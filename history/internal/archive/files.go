@@ -2,91 +2,139 @@ package archive
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
-
-	"github.com/testdelta/testdelta/history/internal/part"
 )
 
-// files is the names in a store that belong to a history, by kind.
-type files struct {
-	parts                      []Name // sorted
+const (
+	partSuffix      = ".part"
+	rosterSuffix    = ".names"
+	markerSuffix    = ".pruned"
+	verdictsSuffix  = ".verdicts"
+	forgottenSuffix = ".forgotten"
+	asideSuffix     = ".damaged"
+
+	hashLength = 32
+)
+
+// Files is the names in a store that belong to a history, by kind.
+type Files struct {
+	// Parts are sorted, and without those of forgotten runs.
+	Parts []Name
+
+	dead                       []Name // the parts of forgotten runs
 	rosters, markers, verdicts []string
+	forgotten                  map[string]bool // by the names of the files
+	aside, temporary           []string
 }
 
-func filesOf(ctx context.Context, store Store) (files, error) {
+// Files lists the store.
+func (a *Archive) Files(ctx context.Context) (*Files, error) { return filesOf(ctx, a.store) }
+
+func filesOf(ctx context.Context, store Store) (*Files, error) {
 	names, err := store.List(ctx)
 	if err != nil {
-		return files{}, fmt.Errorf("history %s: %w", store, err)
+		return nil, fmt.Errorf("history %s: %w", store, err)
 	}
-	f := files{parts: make([]Name, 0, len(names))}
+	f := &Files{Parts: make([]Name, 0, len(names)), forgotten: map[string]bool{}}
 	for _, name := range names {
 		switch {
+		case isTemporary(name):
+			f.temporary = append(f.temporary, name)
 		case strings.HasPrefix(name, "."): // hidden files, such as the "._" copies in an archive made on macOS
 		case strings.HasSuffix(name, partSuffix):
 			if !Name(name).valid() {
-				return files{}, fault(store, name, errForeignName)
+				return nil, fault(store, name, errForeignName)
 			}
-			f.parts = append(f.parts, Name(name))
+			f.Parts = append(f.Parts, Name(name))
 		case hashed(name, rosterSuffix):
 			f.rosters = append(f.rosters, name)
 		case hashed(name, markerSuffix):
 			f.markers = append(f.markers, name)
 		case isVerdicts(name):
 			f.verdicts = append(f.verdicts, name)
+		case isForgotten(name):
+			f.forgotten[name] = true
+		case isAside(name):
+			f.aside = append(f.aside, name)
 		}
 	}
-	slices.Sort(f.parts)
+	slices.Sort(f.Parts)
 	slices.Sort(f.verdicts)
-	return f, nil
-}
-
-// needed returns the names of the parts and of the rosters and verdicts that go with them.
-func (f files) needed() []string {
-	names := make([]string, len(f.parts))
-	runs := make(map[string]bool, len(f.parts))
-	for i, name := range f.parts {
-		names[i], runs[name.runEnv()] = string(name), true
-	}
-	for _, name := range f.verdicts {
-		if runs[name[:runEnvLength]] {
-			names = append(names, name)
-		}
-	}
-	used := f.rosterTags()
-	for _, name := range f.rosters {
-		if used[rosterTag(name)] {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func (f files) rosterTags() map[string]bool {
-	tags := map[string]bool{}
-	for _, name := range f.parts {
-		tags[name.roster()] = true
-	}
-	return tags
-}
-
-// filesAndPruned is filesOf, and adds what the store's markers list to a set.
-func filesAndPruned(ctx context.Context, store Store, into part.Pruned) (files, error) {
-	f, err := filesOf(ctx, store)
-	if err != nil {
-		return files{}, err
-	}
-	for _, name := range f.markers {
-		data, err := store.Get(ctx, name)
-		if err == nil {
-			err = into.Read(data)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) { // another prune may have taken it into its own
-			return files{}, fault(store, name, err)
-		}
+	if len(f.forgotten) > 0 {
+		f.dead = slices.DeleteFunc(slices.Clone(f.Parts), func(n Name) bool { return !f.forgets(n) })
+		f.Parts = slices.DeleteFunc(f.Parts, f.forgets)
 	}
 	return f, nil
+}
+
+// stored returns the names of the files that travel between stores, in the order in which to copy them.
+func (f *Files) stored() [][]string {
+	var marks []string
+	for name := range f.forgotten {
+		marks = append(marks, name)
+	}
+	return [][]string{append(marks, f.markers...), f.rosters, texts(slices.Concat(f.Parts, f.dead)), f.verdicts}
+}
+
+func texts(names []Name) []string {
+	all := make([]string, len(names))
+	for i, name := range names {
+		all[i] = string(name)
+	}
+	return all
+}
+
+// setOf returns the set of some items' keys.
+func setOf[T any](items []T, key func(T) string) map[string]bool {
+	set := make(map[string]bool, len(items))
+	for _, item := range items {
+		set[key(item)] = true
+	}
+	return set
+}
+
+func itself(name string) string { return name }
+
+// hashed reports whether a name is a hash and the given suffix.
+func hashed(name, suffix string) bool {
+	return len(name) == hashLength+len(suffix) && strings.HasSuffix(name, suffix) && plain(name)
+}
+
+// A file of verdicts is named run-env-project-hash.verdicts, with the tags of a part's name.
+const verdictsPrefixLength = runEnvLength + 1 + len(NoProject)
+
+func (n Name) verdictsPrefix() string { return n.runEnv() + "-" + n.Project() }
+
+func isVerdicts(name string) bool {
+	return len(name) > verdictsPrefixLength && plain(name) && hashed(name[verdictsPrefixLength+1:], verdictsSuffix)
+}
+
+// isStored reports whether a name is that of a file that travels between stores.
+func isStored(name string) bool {
+	return strings.HasSuffix(name, partSuffix) && Name(name).valid() ||
+		hashed(name, rosterSuffix) || hashed(name, markerSuffix) || isVerdicts(name) || isForgotten(name)
+}
+
+// isTemporary reports whether a name is one under which a folder writes a file before
+// it renames it: the file's name and a random number of 32 bits.
+func isTemporary(name string) bool {
+	const fewest, most = 5, 10 // digits; a user's own copy may well end in a short number
+	if name == "" || name[len(name)-1]-'0' > 9 {
+		return false
+	}
+	file := strings.TrimRight(name, "0123456789")
+	digits := len(name) - len(file)
+	return fewest <= digits && digits <= most && (file == ".gitignore" || isStored(file))
+}
+
+// plain reports whether a name is safe in any store, as one from another machine may not be.
+func plain(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; c-'a' > 'z'-'a' && c-'0' > 9 && c != '-' && c != '.' {
+			return false
+		}
+	}
+	return true
 }

@@ -9,15 +9,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/internal/part"
-)
-
-const (
-	partSuffix     = ".part"
-	rosterSuffix   = ".names"
-	markerSuffix   = ".pruned"
-	verdictsSuffix = ".verdicts"
 )
 
 // Name is the name of a part's file. It holds enough to choose among
@@ -41,7 +33,7 @@ const (
 // The lengths of a part's name in each format.
 const (
 	nameLength1 = 109 + len(partSuffix)
-	nameLength2 = nameLength1 + 9
+	nameLength2 = nameLength1 + 1 + len(NoProject)
 )
 
 // NoCommit is the tag of no commit.
@@ -53,6 +45,9 @@ const noRoster = "00000000"
 const MaxShards = 0xffff
 
 var errForeignName = errors.New("the name is not one that this testdelta writes: upgrade testdelta, or remove the file")
+
+// runEnvLength is the length of the tags of a run and an environment, with a dash between them.
+const runEnvLength = 21
 
 func nameOf(e *part.Encoded) Name {
 	kind := Whole
@@ -76,33 +71,11 @@ func nameOf(e *part.Encoded) Name {
 	}
 	return Name(fmt.Sprintf("%013x-%s-%s-%s-%s-%s-%s-%c%c-%s-%012x-%08x-%s%s",
 		e.Recorded.UnixMicro(), LongTag(e.ID), ShortTag(e.Env), CommitTag(e.Commit), parent, LineTag(&e.Info),
-		shardTag(e.Shard), kind, place, roster, e.Names>>16, uint32(xxhash.Sum64(e.Data)), ShortTag(e.Project), partSuffix))
+		shardTag(e.Shard), kind, place, roster, e.Names>>16, uint32(xxhash.Sum64(e.Data)), ProjectTag(&e.Info), partSuffix))
 }
 
 func (n Name) valid() bool {
 	return (len(n) == nameLength1 || len(n) == nameLength2) && n[13] == '-' && strings.IndexByte("wpdi", n.Kind()) >= 0 && plain(string(n))
-}
-
-// hashed reports whether a name is a hash and the given suffix.
-func hashed(name, suffix string) bool {
-	return len(name) == 32+len(suffix) && strings.HasSuffix(name, suffix) && plain(name)
-}
-
-// A file of verdicts is named run-env-hash.verdicts, with the tags of a part's name.
-const runEnvLength = 21
-
-func isVerdicts(name string) bool {
-	return len(name) > runEnvLength+1 && plain(name) && hashed(name[runEnvLength+1:], verdictsSuffix)
-}
-
-// plain reports whether a name is safe in any store, as one from another machine may not be.
-func plain(name string) bool {
-	for i := range len(name) {
-		if c := name[i]; c-'a' > 'z'-'a' && c-'0' > 9 && c != '-' && c != '.' {
-			return false
-		}
-	}
-	return true
 }
 
 // Run returns the tag of the run's id.
@@ -126,6 +99,17 @@ func (n Name) Kind() byte { return n[76] }
 // OnBase reports whether the run tested a commit of the base branch, with no edits.
 func (n Name) OnBase() bool { return n[77] == 'm' && n.Kind() != Dirty }
 
+// Project returns the [ProjectTag].
+func (n Name) Project() string {
+	if len(n) == nameLength1 {
+		return NoProject
+	}
+	return string(n[110:119])
+}
+
+// key is the same for every encoding of one part, such as before and after an export.
+func (n Name) key() string { return string(n[:36]) + n.shard() + "-" + n.Project() }
+
 func (n Name) runEnv() string { return string(n[14:35]) }
 func (n Name) shard() string  { return string(n[71:75]) }
 func (n Name) roster() string { return string(n[79:87]) }
@@ -135,41 +119,4 @@ func (n Name) slots() string  { return string(n[88:100]) }
 func (n Name) Time() time.Time {
 	micros, _ := strconv.ParseInt(string(n[:13]), 16, 64) // a name that is no number is the oldest
 	return time.UnixMicro(micros).UTC()
-}
-
-// LongTag returns the tag of a run's id or of a commit.
-func LongTag(s string) string {
-	const digits = "0123456789abcdef"
-	var tag [12]byte
-	sum := xxhash.Sum64String(s)
-	for i := range tag {
-		tag[i] = digits[sum>>(60-4*i)&15]
-	}
-	return string(tag[:])
-}
-
-// ShortTag returns the tag of an environment or of a branch.
-func ShortTag(s string) string { return LongTag(s)[:8] }
-
-func shardTag(s testdelta.Shard) string { return fmt.Sprintf("%04x", s.Index) }
-
-func rosterTag(hash string) string { return hash[:len(noRoster)] }
-
-// CommitTag is [LongTag], or [NoCommit] for the empty string.
-func CommitTag(commit string) string {
-	if commit == "" {
-		return NoCommit
-	}
-	return LongTag(commit)
-}
-
-// LineTag tags the line of work that a run belongs to: its pull request, or else its branch.
-func LineTag(run *testdelta.Info) string {
-	switch {
-	case run.Request != "":
-		return ShortTag("#" + run.Request)
-	case run.Branched:
-		return ShortTag(run.Branch)
-	}
-	return ShortTag(run.Base)
 }

@@ -2,80 +2,96 @@ package archive
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"slices"
-
-	"github.com/testdelta/testdelta/history/internal/part"
 )
 
-// Remove deletes runs, and then the rosters that only they used. It leaves a marker
+// Remove deletes runs, and then the files that only they needed. It leaves a marker
 // that lists them, and the runs that are kept alone; see [Archive.KeptAlone].
 func (a *Archive) Remove(ctx context.Context, runs, keptAlone Index) error {
-	var gone files
-	for _, e := range runs {
-		gone.parts, gone.verdicts = append(gone.parts, e.Parts...), append(gone.verdicts, e.verdicts...)
-	}
-	pruned := part.Pruned{}
-	before, err := filesAndPruned(ctx, a.store, pruned)
+	f, err := a.Files(ctx)
 	if err != nil {
 		return err
 	}
-	names := append(gone.needed(), before.markers...)
-	for _, name := range names {
-		pruned.Add(name)
-	}
-	for _, e := range keptAlone {
-		pruned.Add(keptAloneName(e.Name))
-	}
-	marker, hash := pruned.Encode()
-	if err := write(ctx, a.store, hash+markerSuffix, marker); err != nil {
-		return err
-	}
-	for _, name := range names {
-		if err := a.store.Delete(ctx, name); err != nil {
-			return a.fault(name, err)
-		}
-	}
-	freed := gone.rosterTags()
-	return a.removeRosters(ctx, slices.DeleteFunc(before.rosters, func(name string) bool { return !freed[rosterTag(name)] }))
-}
-
-// KeptAlone returns a function that reports whether a prune kept a run, for some test's
-// sake, while it removed the runs that followed. An imported part says so in its header instead.
-func (a *Archive) KeptAlone(ctx context.Context) (func(Entry) bool, error) {
-	pruned := part.Pruned{}
-	_, err := filesAndPruned(ctx, a.store, pruned)
-	return func(e Entry) bool { return pruned.Has(keptAloneName(e.Name)) }, err
-}
-
-func keptAloneName(n Name) string { return n.Env() + "/" + n.Run() }
-
-// removeRosters deletes those of some rosters that no part uses. A writer may
-// take one up meanwhile, so they are put back if a part has come to need them;
-// a writer whose part comes later still makes sure of its roster itself.
-func (a *Archive) removeRosters(ctx context.Context, rosters []string) error {
-	for some := range slices.Chunk(rosters, batch) {
-		now, err := filesOf(ctx, a.store)
+	var names []string
+	if len(runs) > 0 {
+		m, err := readMarker(ctx, a.store, f.markers, false)
 		if err != nil {
 			return err
 		}
-		used, deleted := now.rosterTags(), map[string][]byte{}
-		for _, name := range some {
-			if used[rosterTag(name)] {
-				continue
+		for _, e := range runs {
+			for _, name := range e.Parts {
+				m.Add(name.key())
+				names = append(names, string(name))
 			}
-			data, err := a.store.Get(ctx, name)
-			if err == nil {
-				deleted[name], err = data, a.store.Delete(ctx, name)
-			}
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return a.fault(name, err)
+		}
+		for _, e := range keptAlone {
+			m.Add(keptAloneKey(e.Name))
+		}
+		if err := a.saveMarker(ctx, m); err != nil {
+			return err
+		}
+	}
+	if err := a.delete(ctx, names...); err != nil {
+		return err
+	}
+	return a.tidy(ctx)
+}
+
+// tidy removes what is left of forgotten runs, and every file that no part needs.
+func (a *Archive) tidy(ctx context.Context) error {
+	f, err := a.Files(ctx)
+	if err == nil && len(f.forgotten) > 0 {
+		if err = a.purge(ctx, f); err == nil {
+			f, err = a.Files(ctx)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	a.Sweep(ctx, f)
+	parts := f.withAside()
+	judged := setOf(parts, Name.verdictsPrefix)
+	if err := a.delete(ctx, slices.DeleteFunc(f.verdicts, func(name string) bool { return judged[name[:verdictsPrefixLength]] })...); err != nil {
+		return err
+	}
+	used := setOf(parts, Name.roster)
+	return a.removeRosters(ctx, slices.DeleteFunc(f.rosters, func(name string) bool { return used[rosterTag(name)] }))
+}
+
+// withAside returns the parts, and those that were set aside and may come back.
+func (f *Files) withAside() []Name {
+	parts := slices.Clip(f.Parts)
+	for _, aside := range f.aside {
+		if name, isPart := asidePart(aside); isPart {
+			parts = append(parts, name)
+		}
+	}
+	return parts
+}
+
+// heldBytes is how much of the rosters that are being removed is held in memory at once.
+const heldBytes = 256 << 20
+
+// removeRosters deletes rosters that no part used just now. A writer may
+// take one up meanwhile, so they are put back if a part has come to need them;
+// a writer whose part comes later still makes sure of its roster itself.
+func (a *Archive) removeRosters(ctx context.Context, rosters []string) (failed error) {
+	for len(rosters) > 0 && failed == nil {
+		deleted := map[string][]byte{}
+		for size := 0; len(rosters) > 0 && size < heldBytes && failed == nil; rosters = rosters[1:] {
+			switch data, err := a.store.Get(ctx, rosters[0]); {
+			case err == nil:
+				deleted[rosters[0]], size, failed = data, size+len(data), a.delete(ctx, rosters[0])
+			case !Lost(err):
+				failed = a.fault(rosters[0], err)
 			}
 		}
 		ctx := context.WithoutCancel(ctx)
-		now, listErr := filesOf(ctx, a.store)
-		used = now.rosterTags()
+		now, listErr := a.Files(ctx)
+		var used map[string]bool
+		if listErr == nil {
+			used = setOf(now.Parts, Name.roster)
+		}
 		for name, data := range deleted {
 			if used[rosterTag(name)] || listErr != nil {
 				if err := write(ctx, a.store, name, data); err != nil {
@@ -87,5 +103,5 @@ func (a *Archive) removeRosters(ctx context.Context, rosters []string) error {
 			return listErr
 		}
 	}
-	return nil
+	return failed
 }

@@ -37,7 +37,7 @@ func assemble(parts []*Part) *Run {
 	for i, p := range parts {
 		repeat := i > 0 && p.Attempt == parts[i-1].Attempt && p.Shard == parts[i-1].Shard
 		switch {
-		case repeat && p.Content == parts[i-1].Content:
+		case repeat && (p.Content == parts[i-1].Content || p.name.key() == parts[i-1].name.key()):
 			s.duplicates = append(s.duplicates, p)
 		case repeat:
 			s.conflict("it was recorded twice with different results; give each job its own --env or --shard")

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -66,10 +67,11 @@ func (a *Archive) open(ctx context.Context, entries Index, positions []int) ([]*
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	runs := make([]*Run, len(positions))
+	runs, now := make([]*Run, len(positions)), time.Now()
 	for i, at := range positions {
 		runs[i] = assemble(parts[i])
 		runs[i].Entry, runs[i].Position = entries[at], at
+		runs[i].correctTimes(now)
 	}
 	return runs, nil
 }

@@ -30,7 +30,7 @@ func (a *Archive) AddVerdicts(ctx context.Context, run *Run, parts []*Part, judg
 		return nil
 	}
 	data, hash := verdicts.Encode()
-	return write(ctx, a.store, run.Entry.runEnv()+"-"+hash+verdictsSuffix, data)
+	return write(ctx, a.store, run.Entry.verdictsPrefix()+"-"+hash+verdictsSuffix, data)
 }
 
 // outsideVerdicts returns a run's judgements that its parts do not hold: those in

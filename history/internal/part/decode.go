@@ -72,7 +72,7 @@ func (p *Part) Version() int { return p.version }
 func (p *Part) Extras(buf []Entry) ([]Entry, error) {
 	entries, err := unpackEntries(buf, p.extras, p.version)
 	if err == nil && p.Shared+len(entries) != p.Slots {
-		return nil, errDamaged
+		return nil, ErrDamaged
 	}
 	return entries, err
 }

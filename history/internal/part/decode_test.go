@@ -40,14 +40,14 @@ func sample(n int) *testdelta.Run {
 func unsealed(file []byte) []byte { return slices.Clone(file[:len(file)-8]) }
 
 func FuzzDecode(f *testing.F) {
-	shared := Encode(sample(40), nil)
+	shared := Encode(sample(40), nil, time.Time{})
 	roster, err := DecodeRoster(shared.RosterData, shared.Roster)
 	if err != nil {
 		f.Fatal(err)
 	}
 	changed := sample(42)
 	changed.Results = changed.Results[3:]
-	for _, e := range []*Encoded{Encode(sample(0), nil), Encode(sample(5), nil), shared, Encode(changed, roster)} {
+	for _, e := range []*Encoded{Encode(sample(0), nil, time.Time{}), Encode(sample(5), nil, time.Time{}), shared, Encode(changed, roster, time.Time{})} {
 		f.Add(unsealed(e.Data))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -87,22 +87,23 @@ func FuzzDecode(f *testing.F) {
 }
 
 func FuzzDecodeRoster(f *testing.F) {
-	few, _ := encodeRoster([]Entry{entryOf(&sample(1).Results[0]), {ID: testdelta.ID{Name: "b", Key: "k"}}})
-	f.Add(unsealed(few))
-	f.Add(unsealed(Encode(sample(40), nil).RosterData))
+	few := encodeRoster([]Entry{entryOf(&sample(1).Results[0]), {ID: testdelta.ID{Name: "b", Key: "k"}}})
+	f.Add(unsealed(few.Data))
+	f.Add(unsealed(Encode(sample(40), nil, time.Time{}).RosterData))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file := seal(slices.Clone(data))
-		roster, err := DecodeRoster(file, hashOf(file))
+		roster, err := DecodeRoster(file, HashOf(file))
 		if err != nil {
 			return
 		}
 		readLabels(t, roster.Entries)
-		again, err := DecodeRoster(encodeRoster(roster.Entries))
+		stored := encodeRoster(roster.Entries)
+		again, err := DecodeRoster(stored.Data, stored.Hash)
 		if err != nil || !slices.Equal(again.Entries, roster.Entries) {
 			t.Errorf("the entries changed when they were stored again: %v", err)
 		}
 		// Whatever a roster holds, a run that is offered it keeps all its results.
-		p, err := Decode(Encode(sample(40), roster).Data)
+		p, err := Decode(Encode(sample(40), roster, time.Time{}).Data)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -143,7 +144,7 @@ type reader struct {
 
 // readers are the ways to read each of a run's files.
 func readers() map[string]reader {
-	e := Encode(sample(40), nil)
+	e := Encode(sample(40), nil, time.Time{})
 	verdicts, _ := Verdicts{7: sample(4).Results[3].Judgement}.Encode()
 	return map[string]reader{
 		"DecodeVerdicts":    {verdicts, func(b []byte) error { _, err := DecodeVerdicts(b); return err }},
@@ -161,7 +162,7 @@ func TestANewerVersionIsRefusedClearly(t *testing.T) {
 		file[len(partMagic)] = Version + 1
 		err := r.read(file)
 		want := fmt.Sprintf("format version %d, and this testdelta reads up to version %d: upgrade testdelta", Version+1, Version)
-		if err == nil || errors.Is(err, errDamaged) || !strings.Contains(err.Error(), want) {
+		if err == nil || errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
 	}

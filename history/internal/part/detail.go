@@ -2,19 +2,14 @@ package part
 
 import (
 	"encoding/binary"
-	"sync"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/fingerprint"
-	"github.com/testdelta/testdelta/internal/secret"
 )
 
 // The limits on a fingerprint.
 const maxKind, maxPlaces = 500, 64
-
-// secrets masks the well-known forms, which format 1 stored as they were.
-var secrets = sync.OnceValue(func() *secret.Masker { return secret.In(nil) })
 
 // appendDetail writes the text that is kept of a result that is red or was retried.
 func appendDetail(b []byte, r *testdelta.Result) []byte {
@@ -47,18 +42,19 @@ func appendFingerprints(b []byte, r *testdelta.Result) []byte {
 	return b
 }
 
-func readDetail(detail string, version int, r *testdelta.Result) error {
-	c := cursor[string]{rest: detail}
+// readTexts reads what appendDetail writes.
+func readTexts(c *cursor[string], r *testdelta.Result) {
 	r.Message, r.File, r.Line = c.text(), c.text(), c.int()
 	for range c.count() {
 		status := storable(testdelta.Status(c.int()))
 		r.Retries = append(r.Retries, testdelta.Attempt{Status: status, Duration: durationOf(c.uint()), Message: c.text()})
 	}
-	if version == 1 {
-		r.Message, r.File = secrets().Text(r.Message), secrets().Text(r.File)
-		for i := range r.Retries {
-			r.Retries[i].Message = secrets().Text(r.Retries[i].Message)
-		}
+}
+
+func readDetail(detail string, version int, r *testdelta.Result) error {
+	c := cursor[string]{rest: detail}
+	if readTexts(&c, r); version == 1 {
+		maskTexts(r)
 		fingerprint.MarkBrief(r)
 		return c.end()
 	}

@@ -1,6 +1,8 @@
 package part
 
 import (
+	"time"
+
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/testdelta/testdelta"
@@ -23,9 +25,9 @@ type Encoded struct {
 	Names uint64
 }
 
-// Encode turns a run into a part, which shares the given roster if that fits it.
-func Encode(run *testdelta.Run, roster *Roster) *Encoded {
-	e := &Encoded{Header: Header{Info: run.Info, Counts: run.Counts(), Written: run.Written, duration: run.Duration()}}
+// Encode turns a run into a part, which shares the given roster if that fits it. See [Header] for ahead.
+func Encode(run *testdelta.Run, roster *Roster, ahead time.Time) *Encoded {
+	e := &Encoded{Header: Header{Info: run.Info, Counts: run.Counts(), Written: run.Written, Ahead: ahead, duration: run.Duration()}}
 	slots, extras := e.arrange(run.Results, roster)
 	marks := make([]byte, len(slots))
 	var details, durations, record []byte
@@ -53,12 +55,7 @@ func Encode(run *testdelta.Run, roster *Roster) *Encoded {
 
 // arrange returns each slot's result, and the entries of the slots that no roster names.
 func (e *Encoded) arrange(results []testdelta.Result, roster *Roster) (slots []*testdelta.Result, extras []Entry) {
-	block := make([]row, len(results))
-	rows := make([]*row, len(results))
-	for i := range results {
-		block[i] = row{entryOf(&results[i]), &results[i]}
-		rows[i] = &block[i]
-	}
+	rows := rowsOf(results)
 	if n := len(rows); n > fewExtras && roster != nil && versionOf(roster.Data) == Version && len(roster.Entries) <= 2*n {
 		if placed, others := roster.place(rows); len(others) <= max(fewExtras, int(extrasShare*float64(n))) {
 			e.Roster, e.Shared = roster.Hash, len(placed)
@@ -70,7 +67,8 @@ func (e *Encoded) arrange(results []testdelta.Result, roster *Roster) (slots []*
 		slots = append(slots, s.result)
 	}
 	if e.Roster == "" && len(extras) > fewExtras {
-		e.RosterData, e.Roster = encodeRoster(extras)
+		own := encodeRoster(extras)
+		e.RosterData, e.Roster = own.Data, own.Hash
 		e.Shared, extras = len(extras), nil
 	}
 	return slots, extras

@@ -23,6 +23,8 @@ type Header struct {
 	Slots int
 	// Written is that of [testdelta.Run].
 	Written time.Time
+	// Ahead is the latest time in the future that a part of the environment bore when this one was recorded.
+	Ahead time.Time
 
 	duration time.Duration // of all results; format 1 lacks it
 }
@@ -72,7 +74,8 @@ func (h *Header) encode() []byte {
 	b = appendText(appendMetrics(b, h.Metrics), h.Project)
 	b = binary.AppendUvarint(b, uint64(uint32(h.ExitCode)))
 	b = binary.AppendUvarint(appendInt(appendDuration(b, h.duration), h.Slots), micros(h.Written))
-	return appendNumbers(appendNumbers(appendNumbers(b, h.Repository), h.OwnCommits), h.RedReports)
+	b = appendNumbers(appendNumbers(appendNumbers(b, h.Repository), h.OwnCommits), h.RedReports)
+	return binary.AppendUvarint(b, micros(h.Ahead))
 }
 
 func appendMetrics(b []byte, metrics map[string]float64) []byte {
@@ -110,6 +113,7 @@ func (h *Header) decode(text string, version int) error {
 		h.Project, h.ExitCode, h.duration = c.text(), int(int32(c.uint())), durationOf(c.uint())
 		h.Slots, h.Written = c.int(), timeOf(c.uint())
 		h.Repository, h.OwnCommits, h.RedReports = readNumbers[uint64](&c), readNumbers[uint32](&c), readNumbers[uint64](&c)
+		h.Ahead = timeOf(c.uint())
 	}
 	return c.end()
 }

@@ -111,7 +111,7 @@ func (p *Part) readMarks(s section) (err error) {
 		}
 	})
 	if !sound || !known || p.Shared > p.Slots || p.Slots > maxSlots {
-		return errDamaged
+		return ErrDamaged
 	}
 	return nil
 }

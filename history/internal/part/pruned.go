@@ -8,14 +8,17 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Pruned is a set of the files that were pruned, by the hashes of their names.
+// Pruned is the content of a prune marker: a set of texts, by their hashes.
 type Pruned map[uint64]bool
 
-// Add adds a file's name.
-func (p Pruned) Add(name string) { p[xxhash.Sum64String(name)] = true }
+// Add adds a text.
+func (p Pruned) Add(text string) { p[xxhash.Sum64String(text)] = true }
 
-// Has reports whether a file was pruned.
-func (p Pruned) Has(name string) bool { return p[xxhash.Sum64String(name)] }
+// Has reports whether the set has a text.
+func (p Pruned) Has(text string) bool { return p[xxhash.Sum64String(text)] }
+
+// Delete takes a text out.
+func (p Pruned) Delete(text string) { delete(p, xxhash.Sum64String(text)) }
 
 // Encode returns the set as a marker file, and the hash that names it.
 func (p Pruned) Encode() (data []byte, hash string) {
@@ -24,20 +27,31 @@ func (p Pruned) Encode() (data []byte, hash string) {
 		data = binary.LittleEndian.AppendUint64(data, sum)
 	}
 	data = seal(data)
-	return data, hashOf(data)
+	return data, HashOf(data)
 }
 
-// Read adds the names in a marker file.
-func (p Pruned) Read(data []byte) error {
+// DecodePruned reads a marker file.
+func DecodePruned(data []byte) (Pruned, error) {
 	body, err := unseal(data, markerMagic)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if len(body)%8 != 0 {
-		return errDamaged
+		return nil, ErrDamaged
 	}
+	p := make(Pruned, len(body)/8)
 	for sum := range slices.Chunk(body, 8) {
 		p[binary.LittleEndian.Uint64(sum)] = true
 	}
-	return nil
+	return p, nil
+}
+
+// Forgotten returns the file that marks something as forgotten. Its name says what.
+func Forgotten() []byte { return seal(append([]byte(forgottenMagic), Version)) }
+
+// IDIn returns the run's id from the start of a part that may be damaged further on, or any text.
+func IDIn(data []byte) string {
+	c := cursor[[]byte]{rest: data[min(len(data), len(partMagic)+1):]}
+	c.uint() // the header's length
+	return string(c.text())
 }

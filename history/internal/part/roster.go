@@ -95,7 +95,7 @@ func unpackEntries(buf []Entry, s section, version int) ([]Entry, error) {
 	c := cursor[string]{rest: text}
 	n := c.count()
 	if n > len(text)/3 {
-		return nil, errDamaged
+		return nil, ErrDamaged
 	}
 	entries := slices.Grow(buf[:0], n)[:n]
 	var e Entry
@@ -118,13 +118,16 @@ func unpackEntries(buf []Entry, s section, version int) ([]Entry, error) {
 	return entries, c.end()
 }
 
-// encodeRoster returns the file of a sorted list of entries, and its hash.
-func encodeRoster(entries []Entry) (data []byte, hash string) {
-	data = seal(append(append([]byte(rosterMagic), Version), packEntries(entries)...))
-	return data, hashOf(data)
+// NewRoster returns the roster of exactly these results.
+func NewRoster(results []testdelta.Result) *Roster { return encodeRoster(sortRows(rowsOf(results))) }
+
+func encodeRoster(sorted []Entry) *Roster {
+	data := seal(append(append([]byte(rosterMagic), Version), packEntries(sorted)...))
+	return &Roster{HashOf(data), data, sorted}
 }
 
-func hashOf(data []byte) string {
+// HashOf returns the hash that names a file.
+func HashOf(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:16])
 }
@@ -135,8 +138,8 @@ func DecodeRoster(data []byte, hash string) (*Roster, error) {
 	if err != nil {
 		return nil, err
 	}
-	if hashOf(data) != hash {
-		return nil, errDamaged
+	if HashOf(data) != hash {
+		return nil, ErrDamaged
 	}
 	entries, err := unpackEntries(nil, body, versionOf(data))
 	return &Roster{hash, data, entries}, err
@@ -155,6 +158,16 @@ func Find(entries []Entry, id testdelta.ID) int {
 type row struct {
 	Entry
 	result *testdelta.Result
+}
+
+func rowsOf(results []testdelta.Result) []*row {
+	block := make([]row, len(results))
+	rows := make([]*row, len(results))
+	for i := range results {
+		block[i] = row{entryOf(&results[i]), &results[i]}
+		rows[i] = &block[i]
+	}
+	return rows
 }
 
 func sortRows(rows []*row) []Entry {

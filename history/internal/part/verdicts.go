@@ -68,7 +68,7 @@ func (v Verdicts) Encode() (data []byte, hash string) {
 		b = appendJudgement(binary.AppendUvarint(b, key), v[key])
 	}
 	data = seal(append(append([]byte(verdictsMagic), Version), pack(b)...))
-	return data, hashOf(data)
+	return data, HashOf(data)
 }
 
 // DecodeVerdicts reads a file of verdicts.

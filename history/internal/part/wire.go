@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -17,10 +18,11 @@ import (
 const Version = 2
 
 const (
-	partMagic     = "TDPT"
-	rosterMagic   = "TDRS"
-	markerMagic   = "TDPR"
-	verdictsMagic = "TDVD"
+	partMagic      = "TDPT"
+	rosterMagic    = "TDRS"
+	markerMagic    = "TDPR"
+	verdictsMagic  = "TDVD"
+	forgottenMagic = "TDFG"
 
 	// maxSection bounds a decompressed section: some ten million long names.
 	maxSection = 1 << 30
@@ -28,7 +30,8 @@ const (
 	minCompressed = 256
 )
 
-var errDamaged = errors.New("the file is damaged")
+// ErrDamaged is wrapped by the error for a file whose bytes are not those that were written.
+var ErrDamaged = errors.New("the file is damaged")
 
 // seal ends a file with its checksum.
 func seal(b []byte) []byte { return binary.LittleEndian.AppendUint64(b, xxhash.Sum64(b)) }
@@ -40,13 +43,13 @@ func versionOf(data []byte) int { return int(data[len(partMagic)]) }
 func unseal(data []byte, magic string) ([]byte, error) {
 	end := len(data) - 8
 	if end <= len(magic) || string(data[:len(magic)]) != magic {
-		return nil, fmt.Errorf("%w: it does not begin as a history file does", errDamaged)
+		return nil, fmt.Errorf("%w: it does not begin as a history file does", ErrDamaged)
 	}
 	if v := data[len(magic)]; v > Version {
 		return nil, fmt.Errorf("it has format version %d, and this testdelta reads up to version %d: upgrade testdelta", v, Version)
 	}
 	if xxhash.Sum64(data[:end]) != binary.LittleEndian.Uint64(data[end:]) {
-		return nil, fmt.Errorf("%w: its checksum does not match", errDamaged)
+		return nil, fmt.Errorf("%w: its checksum does not match", ErrDamaged)
 	}
 	return data[len(magic)+1 : end], nil
 }
@@ -54,7 +57,7 @@ func unseal(data []byte, magic string) ([]byte, error) {
 // Check reports whether data is a whole file of a version that can be read.
 func Check(data []byte) error {
 	magic := partMagic
-	if m := string(data[:min(len(data), len(magic))]); m == rosterMagic || m == markerMagic || m == verdictsMagic {
+	if m := string(data[:min(len(data), len(magic))]); slices.Contains([]string{rosterMagic, markerMagic, verdictsMagic, forgottenMagic}, m) {
 		magic = m
 	}
 	_, err := unseal(data, magic)
@@ -87,14 +90,14 @@ func pack(b []byte) section {
 // unpack appends the section's content to buf.
 func (s section) unpack(buf []byte) ([]byte, error) {
 	if len(s) == 0 || s[0] > 1 {
-		return nil, errDamaged
+		return nil, ErrDamaged
 	}
 	if s[0] == 0 {
 		return append(buf, s[1:]...), nil
 	}
 	b, err := decompressor().DecodeAll(s[1:], buf)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
 	return b, nil
 }
@@ -186,7 +189,7 @@ func (c *cursor[T]) fail() { c.rest, c.bad = c.rest[:0], true }
 // end reports whether everything was read, and read well.
 func (c *cursor[T]) end() error {
 	if c.bad || len(c.rest) > 0 {
-		return errDamaged
+		return ErrDamaged
 	}
 	return nil
 }
