@@ -21,6 +21,7 @@ type clone struct {
 	marks  []uint64 // none in format 1
 	name   string
 	tests  string
+	env    string
 	full   bool
 	pulled []string
 }
@@ -44,7 +45,7 @@ func (c clone) Pulled(context.Context) []string { return c.pulled }
 
 func (c clone) Describe(context.Context) *testdelta.Run {
 	run := testgen.Run(cmp.Or(c.tests, "a") + " failed")
-	run.Repository = c.marks
+	run.Repository, run.Env = c.marks, cmp.Or(c.env, "test")
 	if c.repo != "" {
 		run.Commit, run.Fork, run.Committed = fmt.Sprint(c.repo, c.commit), fmt.Sprint(c.repo, c.commit-1), time.Now()
 		run.Parents, run.Ancestry.Complete = []string{run.Fork}, c.full
@@ -74,6 +75,8 @@ func TestWhoseRunsACloneSees(t *testing.T) {
 	old, oldBlog, outside := shop.marked(), blog.marked(), clone{}
 	posts, oldPosts := blog, oldBlog
 	posts.tests, oldPosts.tests = "post", "post"
+	qualified := shop
+	qualified.env = "test :: unit"
 	for _, c := range []struct {
 		what     string
 		recorded []clone // as the runs 0, 1, …
@@ -95,6 +98,7 @@ func TestWhoseRunsACloneSees(t *testing.T) {
 		{"format 1, with a gap", []clone{old.at(1)}, shop.at(9), "0"},
 		{"format 1, once used", []clone{old.at(1), shop.at(5), blog.at(1)}, shop.at(9), "0 1"},
 		{"format 1, used by another", []clone{old.at(1), shop.at(5)}, blog.at(9), ""},
+		{"format 1, used under a longer name", []clone{old.at(1), qualified.at(5)}, blog.at(9), ""},
 		{"format 1, and a newcomer that has recorded", []clone{old.at(1), shop.at(5), blog.at(1)}, blog.at(9), "2"},
 		{"format 1, after a newcomer with other tests", []clone{old.at(1), posts.at(1)}, shop.at(9), "0"},
 		{"format 1, after a newcomer with the same tests", []clone{old.at(1), old.at(4), blog.at(1)}, shop.at(5), "0 1"},

@@ -170,3 +170,18 @@ func TestPruneKeepsABaselineForEachBaseBranch(t *testing.T) {
 		t.Error(d)
 	}
 }
+
+func TestARunUnderAShortNameDoesNotStandInForPrunedOnes(t *testing.T) {
+	h := history.New(&history.Memory{})
+	record(t, h, testdelta.Info{Commit: "c1", Env: "test"}, "a failed")
+	for _, commit := range []string{"c2", "c3"} {
+		record(t, h, testdelta.Info{Commit: commit, Env: "test :: unit"}, "a passed")
+	}
+	prune(t, h, 1)
+	run := testgen.Run("a failed")
+	run.Info = testdelta.Info{Commit: "mine", Env: "test :: unit", Branched: true, Fork: "c2"}
+	run.Ancestry = testdelta.Ancestry{Commits: []string{"c2", "c1"}, Complete: true}
+	if judge(t, h, run).Passed() {
+		t.Error("a failure that a pruned run had fixed was inherited")
+	}
+}

@@ -21,7 +21,7 @@ func (d Detector) Describe(ctx context.Context) *testdelta.Run {
 	if d.Getenv == nil {
 		d.Getenv = os.Getenv
 	}
-	tree, _ := openCheckout(ctx, d.Dir) // what git cannot tell is left out
+	tree, _ := openCheckout(ctx, d.Dir, false) // what git cannot tell is left out
 	run := &testdelta.Run{Info: testdelta.Info{Commit: tree.head}}
 	if tree.describe(ctx, &run.Info); tree.hasGit {
 		tree.listAncestors(ctx, run, tree.head)
@@ -48,7 +48,7 @@ func (d Detector) markRepository(ctx context.Context, run *testdelta.Run, tree c
 	first := tree.firstCommit(ctx, run)
 	for _, address := range marks {
 		if first == "" && tree.shallow && filepath.IsAbs(address) { // a remote on this machine can be asked
-			if source, _ := openCheckout(ctx, address); source.Repo != tree.Repo {
+			if source, _ := openCheckout(ctx, address, false); source.Repo != tree.Repo {
 				first = source.firstCommit(ctx, &testdelta.Run{})
 			}
 		}

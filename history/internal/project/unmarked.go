@@ -116,7 +116,9 @@ func (v *View) users(
 }
 
 // continues reports whether an environment is the one with a tag, perhaps under a longer name.
-func continues(env, tag string) bool { return archive.ShortTag(env) == tag || archive.ShortTag(envname.Short(env)) == tag }
+func continues(env, tag string) bool {
+	return archive.ShortTag(env) == tag || archive.ShortTag(envname.Short(env)) == tag
+}
 
 // firstIn returns the project's first few parts that continue an environment.
 func (p *project) firstIn(ctx context.Context, a *archive.Archive, env string) (first []archive.Name, err error) {
