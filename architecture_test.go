@@ -50,8 +50,9 @@ var allowed = []struct{ pkg, imports string }{
 
 	{"judge", "formats diff flaky gate gate/config history/... report/..."},
 	{"run", "rerun runner/... judge gate gate/config history/origin formats"},
-	{"verify", "run rerun runner/... judge gate gate/config history/origin formats verify/affected flaky report"},
+	{"verify", "run rerun runner/... judge gate gate/config history/origin formats verify/affected"},
 	{"verify/affected", ""},
+	{"bisect", "run rerun runner/... judge"},
 
 	{"gate/gatetest", "..."},
 	{"cmd/...", "..."},

@@ -62,6 +62,13 @@ func (p *Print) Moved() *Print {
 	return &moved
 }
 
+// Anywhere returns the print of the same failure with no regard to its place.
+func (p *Print) Anywhere() *Print {
+	anywhere := *p
+	anywhere.Places = nil
+	return &anywhere
+}
+
 // findings reports whether the failure is the output of a compiler or a linter.
 // Each of its lines is a finding, which is compared whole.
 func (p *Print) findings() bool { return p.ownerless && p.Kind == "" }
