@@ -20,8 +20,12 @@ func Pick(ids []ID, name string) (int, error) {
 	for _, matches := range []func(ID) bool{
 		func(id ID) bool { return id.String() == name },
 		func(id ID) bool { return id.Name == name },
-		func(id ID) bool { return slices.ContainsFunc(spellings(id), func(s string) bool { return strings.HasSuffix(s, name) }) },
-		func(id ID) bool { return slices.ContainsFunc(spellings(id), func(s string) bool { return strings.Contains(s, name) }) },
+		func(id ID) bool {
+			return slices.ContainsFunc(spellings(id), func(s string) bool { return strings.HasSuffix(s, name) })
+		},
+		func(id ID) bool {
+			return slices.ContainsFunc(spellings(id), func(s string) bool { return strings.Contains(s, name) })
+		},
 	} {
 		first := slices.IndexFunc(ids, matches)
 		if first < 0 {

@@ -51,7 +51,6 @@ func TestFind(t *testing.T) {
 		"....":       ": the test never failed",
 	} {
 		t.Run(states, func(t *testing.T) {
-			t.Parallel()
 			j, _ := commitStates(t, states)
 			found, err := j.Find(t.Context())
 			if err != nil {
