@@ -87,9 +87,11 @@ func (d Detector) Trace(ctx context.Context, run *testdelta.Run) error {
 	return ctx.Err()
 }
 
-func (d Detector) job() (job, error) {
+func (d Detector) job() (job, error) { return detectJob(d.getenv) }
+
+func (d Detector) getenv(name string) string {
 	if d.Getenv == nil {
-		return detectJob(os.Getenv)
+		return os.Getenv(name)
 	}
-	return detectJob(d.Getenv)
+	return d.Getenv(name)
 }

@@ -42,7 +42,7 @@ func (d Detector) markRepository(ctx context.Context, run *testdelta.Run, tree c
 		marks = append(marks, addressOf(remote, string(tree.Repo)))
 	}
 	// A job may check out other repositories beside its own.
-	if repo := ciRepository(d.Getenv); len(marks) == 0 || slices.Contains(marks, repo.address) || tree.head == repo.commit {
+	if repo := ciRepository(d.getenv); len(marks) == 0 || slices.Contains(marks, repo.address) || tree.head == repo.commit {
 		marks = slices.Concat(repo.ids, marks, []string{repo.address})
 	}
 	first := tree.firstCommit(ctx, run)
