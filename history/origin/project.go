@@ -18,9 +18,6 @@ import (
 // Describe returns a run with only what a history knows a project by: the commit
 // that is checked out, the commits before it, and the Repository.
 func (d Detector) Describe(ctx context.Context) *testdelta.Run {
-	if d.Getenv == nil {
-		d.Getenv = os.Getenv
-	}
 	tree, _ := openCheckout(ctx, d.Dir, false) // what git cannot tell is left out
 	run := &testdelta.Run{Info: testdelta.Info{Commit: tree.head}}
 	if tree.describe(ctx, &run.Info); tree.hasGit {
@@ -36,9 +33,11 @@ func (d Detector) markRepository(ctx context.Context, run *testdelta.Run, tree c
 	if run.Repository != nil {
 		return
 	}
-	remotes := tree.remotes(ctx)
+	if d.Getenv == nil {
+		d.Getenv = os.Getenv
+	}
 	var marks []string
-	for _, remote := range remotes {
+	for _, remote := range tree.remotes(ctx) {
 		marks = append(marks, addressOf(remote, string(tree.Repo)))
 	}
 	// A job may check out other repositories beside its own.
