@@ -28,6 +28,8 @@ require al.essio.dev/pkg/shellescape v1.6.1
 
 require mvdan.cc/sh/v3 v3.15.0
 
+require github.com/BurntSushi/toml v1.6.0
+
 require (
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0

@@ -6,8 +6,11 @@ import (
 	"github.com/testdelta/testdelta/formats"
 	"github.com/testdelta/testdelta/runner"
 	"github.com/testdelta/testdelta/runner/gotest"
+	"github.com/testdelta/testdelta/runner/jvm"
+	"github.com/testdelta/testdelta/runner/nextest"
 	"github.com/testdelta/testdelta/runner/node"
 	"github.com/testdelta/testdelta/runner/pytest"
+	"github.com/testdelta/testdelta/runner/rspec"
 )
 
 // Builtin returns the runners that need no flag, in the order in which they are tried.
@@ -16,6 +19,10 @@ func Builtin() []runner.Runner {
 		gotest.Runner{},
 		pytest.Runner{},
 		node.Runner{},
+		jvm.Maven{},
+		jvm.Gradle{},
+		nextest.Runner{},
+		rspec.Runner{},
 	}
 }
 

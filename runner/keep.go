@@ -11,6 +11,7 @@ import (
 
 // kept is the state of some files and folders, with a copy of each file.
 type kept struct {
+	dir    string
 	paths  []string
 	files  reports
 	copies map[string]string
@@ -18,14 +19,7 @@ type kept struct {
 
 // keep copies the files at or below some paths into the scratch folder.
 func keep(dir string, paths []string, scratch string) (*kept, error) {
-	k := &kept{copies: map[string]string{}}
-	for _, path := range paths {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		k.paths = append(k.paths, path)
-	}
-	k.files = k.list()
+	k := &kept{dir, paths, listPaths(dir, paths), map[string]string{}}
 	for path := range k.files {
 		k.copies[path] = filepath.Join(scratch, "kept-"+strconv.Itoa(len(k.copies)))
 		if err := copyFile(k.copies[path], path, 0o600); err != nil {
@@ -35,22 +29,9 @@ func keep(dir string, paths []string, scratch string) (*kept, error) {
 	return k, nil
 }
 
-func (k *kept) list() reports {
-	found := reports{}
-	for _, root := range k.paths {
-		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error { // a path need not exist
-			if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
-				found[path] = info
-			}
-			return nil
-		})
-	}
-	return found
-}
-
 // putBack removes the files that are new, and restores those that were changed or removed.
 func (k *kept) putBack() (err error) {
-	now := k.list()
+	now := listPaths(k.dir, k.paths)
 	for path := range now {
 		if k.files[path] == nil {
 			err = errors.Join(err, os.Remove(path))

@@ -13,10 +13,31 @@ import (
 // reports is the state of the files that a command may write its reports to.
 type reports map[string]fs.FileInfo
 
-// listReports looks at the files that fit some globs, or lie in folders that do.
-func listReports(dir string, globs []string) (reports, error) {
+// listPaths looks at the files that are at or below some paths.
+func listPaths(dir string, paths []string) reports {
 	found := reports{}
-	for _, glob := range globs {
+	for _, root := range paths {
+		if !filepath.IsAbs(root) {
+			root = filepath.Join(dir, root)
+		}
+		if info, err := os.Stat(root); err == nil && info.IsDir() {
+			root += string(filepath.Separator) // it may be a link
+		}
+		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error { // a path need not exist
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+				found[path] = info
+			}
+			return nil
+		})
+	}
+	return found
+}
+
+// listReports looks at the plan's paths, and at the files that fit its globs or lie in folders that do.
+func (p Plan) listReports() (reports, error) {
+	dir := p.Command.Dir
+	found := listPaths(dir, p.Paths)
+	for _, glob := range p.Reports {
 		base, pattern := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(glob)))
 		if !filepath.IsAbs(glob) {
 			base = filepath.Join(dir, base)

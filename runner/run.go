@@ -64,7 +64,7 @@ func Run(ctx context.Context, r Runner, c Command, req Request) (_ *Outcome, err
 	if len(plan.Command.Argv) == 0 && plan.Command.Shell == "" {
 		return o, nil
 	}
-	before, err := listReports(plan.Command.Dir, plan.Reports)
+	before, err := plan.listReports()
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func Run(ctx context.Context, r Runner, c Command, req Request) (_ *Outcome, err
 		o.ExitCode, o.Results = exit.Code, []testdelta.Result{o.commandFailure("", fmt.Sprintf("it did not end within %s", c.Timeout))}
 		return o, nil
 	}
-	after, err := listReports(plan.Command.Dir, plan.Reports)
+	after, err := plan.listReports()
 	if err != nil {
 		return nil, err
 	}

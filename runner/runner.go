@@ -85,6 +85,8 @@ type Plan struct {
 	Extent testdelta.Extent
 	// Reports are the files, folders or globs that it writes. Only what is new there is read.
 	Reports []string
+	// Paths are like Reports, but are never taken for globs.
+	Paths []string
 	// Keep are files or folders that are put back as they were, once the reports have been
 	// read. It is for a rerun that cannot help writing over the user's reports.
 	Keep []string

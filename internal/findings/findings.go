@@ -49,6 +49,14 @@ func InFile(path string, cut func(string) string) (string, error) {
 	if cut != nil {
 		said = cut(said)
 	}
+	if said = In(said); len(data) > maxOutput {
+		said = strings.TrimPrefix(said+"\n"+failtext.Mark, "\n")
+	}
+	return said, err
+}
+
+// In is like [InFile], for output that is clean text already. It masks no secrets.
+func In(said string) string {
 	var (
 		kept  []string
 		under string
@@ -62,8 +70,5 @@ func InFile(path string, cut func(string) string) (string, error) {
 			kept, under = append(kept, strings.TrimRightFunc(line, unicode.IsSpace)), heading().FindString(text)
 		}
 	}
-	if len(data) > maxOutput {
-		kept = append(kept, failtext.Mark)
-	}
-	return strings.Join(kept, "\n"), err
+	return strings.Join(kept, "\n")
 }

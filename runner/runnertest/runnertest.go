@@ -95,7 +95,11 @@ func failureOf(run *testdelta.Run, n int) *testdelta.Result {
 
 // isFault reports whether a result is the failure of test number n.
 func isFault(r *testdelta.Result, n int) bool {
-	_, rest, ok := strings.Cut(r.Message, fmt.Sprint("fault ", n))
+	text := r.Message
+	if r.Fingerprint != nil { // a report's message may only say where it failed
+		text += "\n" + r.Fingerprint.Lines
+	}
+	_, rest, ok := strings.Cut(text, fmt.Sprint("fault ", n))
 	return ok && r.Status.Red() && strings.IndexAny(rest, "0123456789") != 0
 }
 

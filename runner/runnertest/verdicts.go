@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -44,6 +45,15 @@ func Crash(t *testing.T, p Project) {
 	}
 }
 
+// Judge is for checks of your own. It commits the project with the files of base written
+// over it, then those of change on a branch, and returns what package run makes of a command.
+// The project's faults are files too, such as "faults/0". It needs what [Verdicts] does.
+func Judge(t *testing.T, p Project, c runner.Command, base, change map[string]string) *gate.Outcome {
+	t.Helper()
+	f := p.newFolder(t, p.tests())
+	return f.judge(c, func() { WriteFiles(t, f.dir, base) }, func() { WriteFiles(t, f.dir, change) })
+}
+
 func (p Project) settle(t *testing.T, c runner.Command, base, change map[int]string, want map[int]gate.Verdict) {
 	t.Helper()
 	o := p.judge(t, c, base, change)
@@ -59,20 +69,28 @@ func (p Project) settle(t *testing.T, c runner.Command, base, change map[int]str
 func (p Project) judge(t *testing.T, c runner.Command, base, change map[int]string) *gate.Outcome {
 	t.Helper()
 	f := p.newFolder(t, p.tests())
+	return f.judge(c, func() { f.setFaults(base) }, func() { f.setFaults(change) })
+}
+
+// judge commits each of some edits, the first on the base branch, and judges the last.
+func (f *folder) judge(c runner.Command, edits ...func()) *gate.Outcome {
+	t, p := f.t, f.Project
+	t.Helper()
 	t.Chdir(f.dir)
 	for _, name := range []string{"CI", "GITHUB_ACTIONS", "GITLAB_CI"} {
 		t.Setenv(name, "")
 	}
 	f.must(os.WriteFile(filepath.Join(f.dir, ".gitignore"), []byte(p.Ignore), 0o666))
 	f.git("init", "--quiet", "--initial-branch=main")
-	for i, faults := range []map[int]string{base, change} {
-		f.setFaults(faults)
+	for i, edit := range edits {
+		edit()
 		f.git("add", "--all")
 		f.git("commit", "--quiet", "--message="+strconv.Itoa(i))
 		f.git("checkout", "--quiet", "-B", "topic")
 	}
 	job := run.Job{Tests: run.Tests{Command: f.command(c), Runners: []runner.Runner{p.Runner}}}
 	job.Store, job.Run.Base, job.Run.Branch = new(history.Memory), "main", "topic"
+	job.Budget = time.Hour // a slow runner on a busy machine must get the same verdicts
 	o, err := job.Settle(t.Context())
 	f.must(err)
 	return o
