@@ -107,7 +107,10 @@ func TestResultsAreThoseOfTheUsersReportWhichARerunLeavesAlone(t *testing.T) {
 		"sub/test_all.py": everyOutcome, "sub/test_broken.py": "import nothing\n",
 		"sub/test_skipped.py": "import pytest\npytest.importorskip('nothing')\n",
 	}, "pytest", "--junitxml=own.xml", "--continue-on-collection-errors", "sub")
-	first := run(t, c, runner.Request{})
+	first := run(t, c.Setenv("PYTHONWARNINGS", "default"), runner.Request{})
+	if strings.Contains(first.Output, "testdelta") {
+		t.Errorf("the plugin shows in the output:\n%s", first.Output)
+	}
 	lastFailed := filepath.Join(c.Dir, ".pytest_cache", "v", "cache", "lastfailed")
 	if err := os.WriteFile(lastFailed, []byte("{}"), 0o666); err != nil {
 		t.Fatal(err)

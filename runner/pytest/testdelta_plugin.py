@@ -168,6 +168,9 @@ class Log:
             "coverage": self.lacks_coverage(session),
         })
 
+    def pytest_unconfigure(self):
+        self.events.close()
+
     def lacks_coverage(self, session):
         """Reports whether pytest-cov failed the run, which it does by counting one more failed test."""
         plugin = self.config.pluginmanager.getplugin("_cov")
