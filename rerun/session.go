@@ -43,6 +43,7 @@ type Session struct {
 	evidence  map[int]*gate.Evidence // by position in First.Results
 	cutShort  bool                   // the first run may lack tests
 	leftOut   string                 // what the last rerun of everything could not run
+	whyNoRest string                 // set if the tests that the first run lacks could not be run
 	baseCalls int
 	wholeBase *testdelta.Run
 	here      *side
@@ -89,6 +90,7 @@ func (s *Session) Settle(ctx context.Context, judge func() (*gate.Outcome, error
 			return nil, err
 		}
 	}
+	s.doubtTheRest()
 	return s.evidence, nil
 }
 
@@ -279,23 +281,24 @@ func (s *Session) runTheRest(ctx context.Context) error {
 	if err == nil {
 		s.addMissing(o)
 	} else if errors.Is(err, errOutOfTime) {
-		s.doubtTheRest("the budget ran out before the tests after it were run")
+		s.cutShort, s.whyNoRest = false, "the budget ran out before the tests after it were run"
 		return nil
 	}
 	if s.cutShort && err == nil {
-		s.doubtTheRest(cmp.Or(s.leftOut, "the command stops at a failure, so the tests after it never run: drop its fail-fast flag"))
+		s.cutShort = false
+		s.whyNoRest = cmp.Or(s.leftOut, "the command stops at a failure, so the tests after it never run: drop its fail-fast flag")
 	}
 	return err
 }
 
-// doubtTheRest makes the last failure block, for the tests after it, unless it blocks already.
-func (s *Session) doubtTheRest(why string) {
-	s.cutShort = false
+// doubtTheRest makes the last failure block for the tests after it, if those never ran and nothing else blocks.
+func (s *Session) doubtTheRest() {
+	if s.whyNoRest == "" || s.blocks() {
+		return
+	}
 	for at, r := range slices.Backward(s.First.Results) {
 		if r.Status.Red() {
-			if e := s.evidence[at]; e == nil || e.Verdict != gate.Introduced {
-				s.evidence[at] = &gate.Evidence{Verdict: gate.Unproven, Reason: why}
-			}
+			s.evidence[at] = &gate.Evidence{Verdict: gate.Unproven, Reason: s.whyNoRest}
 			return
 		}
 	}

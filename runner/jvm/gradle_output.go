@@ -34,7 +34,7 @@ type gradleOutput struct {
 
 var (
 	// testEvent starts what Gradle prints of a test. The rest is indented.
-	testEvent  = lazy.Regexp(`^\S.* (FAILED|PASSED|SKIPPED|STARTED|STANDARD_OUT|STANDARD_ERROR)$|^\d+ tests? completed, `)
+	testEvent  = lazy.Regexp(`^\S.* > .* (FAILED|PASSED|SKIPPED|STARTED|STANDARD_OUT|STANDARD_ERROR)$|^\d+ tests? completed, |^` + failingTests)
 	failedTask = lazy.Regexp(`^(?:Execution failed for|.* found with the configuration of) task '([^']+)'`)
 	testCrash  = lazy.Regexp(`Gradle Test Executor|Test process encountered`)
 )
@@ -68,7 +68,7 @@ func readGradleOutput(path string) (*gradleOutput, error) {
 			open.add(line)
 		case strings.HasPrefix(line, "FAILURE: Build "):
 			ended = true
-		case ended || line == "" || inTest && line[0] <= ' ':
+		case ended || line == "" || strings.HasPrefix(line, "[Incubating] ") || inTest && line[0] <= ' ':
 		default:
 			if inTest = testEvent().MatchString(line); !inTest {
 				o.said.add(line)

@@ -73,7 +73,8 @@ func readMavenOutput(path string) (*mavenOutput, error) {
 				open.ofTests = true
 			}
 		}
-		if o.crash == "" && len(o.redFolders)+len(o.failures) > 0 && slices.ContainsFunc(crashSigns, has) {
+		// A test may print such words too.
+		if o.crash == "" && (len(o.redFolders)+len(o.failures) > 0 || has("[ERROR] ")) && slices.ContainsFunc(crashSigns, has) {
 			o.crash = strings.TrimPrefix(line, "[ERROR] ")
 		}
 		o.skipped = o.skipped || strings.HasSuffix(line, " SKIPPED") && has("[INFO] ")

@@ -81,7 +81,7 @@ func TestMavenBehindAStandingFailure(t *testing.T) {
 		want   map[string]gate.Verdict
 	}{
 		"nothing":    {map[string]string{"README": "x"}, map[string]gate.Verdict{standing: gate.Inherited}},
-		"a lint":     {map[string]string{"till/lint": "x"}, map[string]gate.Verdict{standing: gate.Unproven, "the command": gate.Introduced}},
+		"a lint":     {map[string]string{"till/lint": "x"}, map[string]gate.Verdict{standing: gate.Inherited, "the command": gate.Introduced}},
 		"a namesake": {map[string]string{"faults/3": "F"}, map[string]gate.Verdict{standing: gate.Inherited, ":till:surefire pays": gate.Introduced}},
 	} {
 		t.Run(name, func(t *testing.T) {

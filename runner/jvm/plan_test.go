@@ -117,6 +117,7 @@ func TestWhatAFailedTestDoesNotExplain(t *testing.T) {
 		"an unknown goal": {line: "mvn test x:y", output: testsFailed, leftOut: true},
 		"skipped tests":   {line: "mvn test", pom: "<skipAfterFailureCount>1<", output: testsFailed, leftOut: true},
 		"a crash":         {line: "mvn test", output: testsFailed + "The forked VM terminated\n", want: testdelta.Broken, leftOut: true},
+		"a time-out":      {line: "mvn test", output: "[ERROR] There was a timeout in the fork\n" + testsFailed, want: testdelta.Broken, leftOut: true},
 		"another folder":  {line: "mvn test", output: testsFailed + "See DIR for the individual test results.\n", want: testdelta.Broken, leftOut: true},
 		"another goal": {
 			line: "mvn test", output: testsFailed + "[ERROR] Failed to execute goal g:p:1:check (x) on project b: no\n", want: testdelta.Broken, leftOut: true,
