@@ -37,7 +37,7 @@ const parentPOM = `<project><modelVersion>4.0.0</modelVersion>
 func maven(t *testing.T) runnertest.Project {
 	runnertest.NeedExtra(t, "mvn")
 	return runnertest.Project{
-		Runner: jvm.Maven{}, Command: mvn("test"), FailFast: mvn("--fail-fast", "-DforkCount=0", "test"), Ignore: "target", Names: names,
+		Runner: jvm.Maven{}, Command: mvn("--fail-at-end", "test"), FailFast: mvn("--fail-fast", "-DforkCount=0", "test"), Ignore: "target", Names: names,
 		Write: write(func(groups []string) map[string]string {
 			files := map[string]string{"pom.xml": strings.Replace(parentPOM, "MODULES", "<module>"+strings.Join(groups, "</module><module>")+"</module>", 1)}
 			for _, group := range groups {
