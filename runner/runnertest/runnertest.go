@@ -22,14 +22,14 @@ func Run(t *testing.T, p Project) {
 
 	// Each of these starts the runner once.
 	f.rerun("alone", nil, runner.Request{Extent: testdelta.Alone, Tests: tests[1:last], First: first}, func(o *runner.Outcome) {
-		f.wantStatus(o, tests[1:last], testdelta.Passed)
+		f.wantPassed(o, tests[1:last])
 		if o.Extent == testdelta.Alone && f.timesRun(0)+f.timesRun(last) == 2 {
 			t.Errorf("alone: every test was run")
 		}
 	})
 	f.rerun("with its group", map[int]string{0: "F"}, runner.Request{Extent: testdelta.WithGroup, Tests: tests[1:2], First: first},
 		func(o *runner.Outcome) {
-			f.wantStatus(o, tests[1:2], testdelta.Passed)
+			f.wantPassed(o, tests[1:2])
 			if f.timesRun(0) != 1 || o.Extent == testdelta.Alone || o.Extent == testdelta.WithGroup && f.timesRun(last) > 0 {
 				t.Errorf("with its group: it ran %s, its own group %d times, and the other %d", o.Extent, f.timesRun(0), f.timesRun(last))
 			}
@@ -42,7 +42,7 @@ func Run(t *testing.T, p Project) {
 	})
 	if first.CanSkip {
 		f.rerun("past a crash", map[int]string{0: "C"}, runner.Request{Extent: testdelta.WithGroup, Tests: tests[1:2], Skip: tests[:1], First: first},
-			func(o *runner.Outcome) { f.wantStatus(o, tests[1:2], testdelta.Passed) })
+			func(o *runner.Outcome) { f.wantPassed(o, tests[1:2]) })
 	}
 	f.checkFailFast(tests)
 
@@ -50,7 +50,7 @@ func Run(t *testing.T, p Project) {
 	base := p.newFolder(t, all[:len(all)/2])
 	base.rerun("a missing group", nil, runner.Request{Extent: testdelta.WithGroup, Tests: []runner.Test{tests[0], tests[last]}, First: first},
 		func(o *runner.Outcome) {
-			base.wantStatus(o, tests[:1], testdelta.Passed)
+			base.wantPassed(o, tests[:1])
 			if status := find(o.Run, tests[last].ID).Status; status.Significant() {
 				t.Errorf("a test that does not exist has %s", status)
 			}
@@ -114,7 +114,7 @@ func (f *folder) checkFailFast(tests []runner.Test) {
 	}
 	again, err := runner.Run(f.t.Context(), f.Runner, f.command(f.FailFast), runner.Request{First: first})
 	f.must(err)
-	f.wantStatus(again, tests[1:], testdelta.Passed)
+	f.wantPassed(again, tests[1:])
 }
 
 func (f *folder) rerun(what string, faults map[int]string, req runner.Request, check func(*runner.Outcome)) {
@@ -130,11 +130,11 @@ func (f *folder) rerun(what string, faults map[int]string, req runner.Request, c
 	}
 }
 
-func (f *folder) wantStatus(o *runner.Outcome, tests []runner.Test, want testdelta.Status) {
+func (f *folder) wantPassed(o *runner.Outcome, tests []runner.Test) {
 	f.t.Helper()
 	for _, test := range tests {
-		if r := find(o.Run, test.ID); r.Status != want || r.Cached {
-			f.t.Errorf("%q is %s (cached: %v), want %s", test.ID, r.Status, r.Cached, want)
+		if r := find(o.Run, test.ID); r.Status != testdelta.Passed || r.Cached {
+			f.t.Errorf("%q is %s (cached: %v), want it passed", test.ID, r.Status, r.Cached)
 		}
 	}
 }
