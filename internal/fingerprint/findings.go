@@ -48,3 +48,6 @@ func NewLines(now, before string) []string {
 	}
 	return fresh
 }
+
+// pythonLibrary matches the way to a library's file in pytest's frames, which depends on where the checkout is.
+var pythonLibrary = lazy.Regexp(`^\s*\S*[/\\]((site|dist)-packages|lib/python[\d.]+|Lib)[/\\]`)

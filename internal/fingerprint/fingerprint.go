@@ -93,6 +93,9 @@ func (p *Print) read() {
 	}
 	var s splitter
 	for text := range failureLines(p.Places, message, more) {
+		if p.ownerless && strings.Contains(text, ".py:") {
+			text = pythonLibrary().ReplaceAllLiteralString(text, "")
+		}
 		if p.findings() {
 			p.lines = append(p.lines, line{wording: hashOf(Finding(text)), text: text})
 		} else if l, ok := s.split(text); ok {

@@ -12,6 +12,8 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats"
+	"github.com/testdelta/testdelta/internal/fingerprint"
+	"github.com/testdelta/testdelta/internal/trace"
 	"github.com/testdelta/testdelta/runner"
 	"github.com/testdelta/testdelta/runner/pytest"
 	"github.com/testdelta/testdelta/runner/runnertest"
@@ -141,6 +143,19 @@ func TestACollectionErrorHidesNoTest(t *testing.T) {
 	}
 }
 
+// pytest gives the path of Python's own files from the folder that it runs in, where that is shorter.
+func TestACollectionErrorIsTheSameFromAnyFolder(t *testing.T) {
+	var failures []*fingerprint.Print
+	for _, way := range []string{"../lib/python3.12", "/usr/lib/python3.12", ".venv/lib/python3.12/site-packages"} {
+		r := testdelta.Result{Status: testdelta.Broken, Ownerless: true}
+		trace.Explain(&r, trace.Failure{Trace: "Traceback:\n" + way + "/importlib/__init__.py:90: in import_module\n    return load()\nE   ImportError: no"})
+		failures = append(failures, fingerprint.OfResult(&r))
+		if c := failures[0].Continues(fingerprint.OfResult(&r), nil); c.Differs != "" {
+			t.Errorf("%s: %s", way, c.Differs)
+		}
+	}
+}
+
 func TestAnEarlyEndIsNeverGreen(t *testing.T) {
 	for name, source := range map[string]string{
 		"while collecting": "import os\nos._exit(0)\n",
@@ -195,6 +210,15 @@ func TestARerunKeepsTheRandomOrderAndSeed(t *testing.T) {
 	again := run(t, c, runner.Request{First: first, Extent: testdelta.WithGroup, Tests: []runner.Test{runner.TestOf(&first.Results[0])}})
 	if d := cmp.Diff(first.Results[:9], again.Results, cmpopts.IgnoreFields(testdelta.Result{}, "Duration")); d != "" {
 		t.Errorf("results (-first +again):\n%s", d)
+	}
+}
+
+func TestRetriesAreOneResult(t *testing.T) {
+	needPlugin(t, "--reruns")
+	source := "calls = []\ndef test_a(): assert False\ndef test_b():\n    calls.append(1)\n    assert len(calls) == 2\n"
+	o := run(t, inFolder(t, map[string]string{"test_a.py": source}, "pytest", "--reruns=1"), runner.Request{})
+	if len(o.Results) != 2 || !o.Results[0].Status.Red() || o.Results[1].Status != testdelta.Passed || len(o.Results[1].Retries) != 1 {
+		t.Errorf("results: %+v", o.Results)
 	}
 }
 

@@ -90,6 +90,7 @@ class Log:
         self.events = open(os.path.join(FOLDER, "events.jsonl"), "ab", buffering=0)
         self.files = {}
         self.running = {}
+        self.retrying = set()
         self.finished = set()
         self.failures = 0
 
@@ -147,14 +148,17 @@ class Log:
         if report.when not in ("setup", "call", "teardown"):  # xdist lost a worker, so the test never ends
             self.finished.add(report.nodeid)
             return
-        if report.outcome == "rerun":
+        if report.when == "setup":
+            self.retrying.discard(report.nodeid)
+        if report.outcome == "rerun":  # of pytest-rerunfailures
+            self.retrying.add(report.nodeid)
             add(case, "retries", reason(report), report.longrepr)
         elif report.failed or report.skipped:
             if report.when == "teardown" and "failures" in case:  # the JUnit report has two cases for this
                 self.write(case=case)
                 case = self.new_case(report.nodeid)
             add_outcome(case, report)
-        if report.when == "teardown":
+        if report.when == "teardown" and report.nodeid not in self.retrying:
             del self.running[report.nodeid]
             self.finished.add(report.nodeid)
             self.write(case=case)
