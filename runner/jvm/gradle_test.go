@@ -38,7 +38,7 @@ func gradle(t *testing.T) runnertest.Project {
 	runnertest.NeedExtra(t, "gradle")
 	return runnertest.Project{
 		Runner: jvm.Gradle{}, Command: gradleWith("test --continue"), FailFast: gradleWith("test --fail-fast"), Ignore: "build\n.gradle", Names: names,
-		Write: write(func(groups []string) map[string]string {
+		Write: write(true, func(groups []string) map[string]string {
 			return map[string]string{"build.gradle": buildScript, "settings.gradle": "include '" + strings.Join(groups, "', '") + "'"}
 		}),
 	}

@@ -24,6 +24,8 @@ const parentPOM = `<project><modelVersion>4.0.0</modelVersion>
 	<groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter-engine</artifactId><version>debian</version>
 </dependency></dependencies>
 <build><plugins>
+	<plugin><artifactId>maven-clean-plugin</artifactId><version>3.2.0</version></plugin>
+	<plugin><artifactId>maven-install-plugin</artifactId><version>3.1.0</version></plugin>
 	<plugin><artifactId>maven-surefire-plugin</artifactId><version>2.22.3</version><configuration>
 		<systemPropertyVariables><faults>${project.basedir}/../faults</faults></systemPropertyVariables>
 	</configuration></plugin>
@@ -34,11 +36,11 @@ const parentPOM = `<project><modelVersion>4.0.0</modelVersion>
 </plugins></build></project>`
 
 // maven needs a copy of /usr/share/maven-repo in TESTDELTA_MAVEN_REPOSITORY.
-func maven(t *testing.T) runnertest.Project {
+func maven(t *testing.T, namesakes bool) runnertest.Project {
 	runnertest.NeedExtra(t, "mvn")
 	return runnertest.Project{
 		Runner: jvm.Maven{}, Command: mvn("--fail-at-end", "test"), FailFast: mvn("--fail-fast", "-DforkCount=0", "test"), Ignore: "target", Names: names,
-		Write: write(func(groups []string) map[string]string {
+		Write: write(namesakes, func(groups []string) map[string]string {
 			files := map[string]string{"pom.xml": strings.Replace(parentPOM, "MODULES", "<module>"+strings.Join(groups, "</module><module>")+"</module>", 1)}
 			for _, group := range groups {
 				files[group+"/pom.xml"] = `<project><modelVersion>4.0.0</modelVersion><artifactId>` + group + `</artifactId>
@@ -56,20 +58,20 @@ func mvn(args ...string) runner.Command {
 	}
 }
 
-func TestMavenConformance(t *testing.T) { runnertest.Run(t, maven(t)) }
+func TestMavenConformance(t *testing.T) { runnertest.Run(t, maven(t, false)) }
 
 func TestMavenVerdicts(t *testing.T) {
-	p := maven(t)
+	p := maven(t, false)
 	p.Command = mvn("-DforkCount=0", "test") // which is much quicker
 	runnertest.Verdicts(t, p)
 }
 
-func TestMavenHiddenFailures(t *testing.T) { runnertest.HiddenFailures(t, maven(t)) }
+func TestMavenHiddenFailures(t *testing.T) { runnertest.HiddenFailures(t, maven(t, false)) }
 
-func TestMavenCrash(t *testing.T) { runnertest.Crash(t, maven(t)) }
+func TestMavenCrash(t *testing.T) { runnertest.Crash(t, maven(t, false)) }
 
 func TestMavenKeepsReports(t *testing.T) {
-	p := maven(t)
+	p := maven(t, false)
 	p.Command = mvn("-DforkCount=0", "clean", "test")
 	checkReportsStay(t, p, "cart/target/surefire-reports/TEST-shop.ShopTest.xml")
 }
@@ -85,7 +87,7 @@ func TestMavenBehindAStandingFailure(t *testing.T) {
 		"a namesake": {map[string]string{"faults/3": "F"}, map[string]gate.Verdict{standing: gate.Inherited, ":till:surefire pays": gate.Introduced}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			o := runnertest.Judge(t, maven(t), mvn("-q", "-DforkCount=0", "install"), map[string]string{"faults/0": "F"}, c.change)
+			o := runnertest.Judge(t, maven(t, true), mvn("-q", "-DforkCount=0", "install"), map[string]string{"faults/0": "F"}, c.change)
 			wantVerdicts(t, o, c.want)
 			if _, err := os.Stat(filepath.Join(os.Getenv("TESTDELTA_MAVEN_REPOSITORY"), "shop", "cart")); err == nil {
 				t.Error("a rerun installed a module")

@@ -33,18 +33,23 @@ class ShopTest {
 	}
 `
 
-// Both modules have the same class, and the same names for some of its tests.
+// Some names are in both modules.
 var names = []string{"pays", "paysTwice", "$größe_1", "pays", "pays$2", "paysTwice"}
 
 // write returns what writes a project with a module for each group. It gets the build's files from the groups.
-func write(build func(groups []string) map[string]string) func(*testing.T, string, []runnertest.Test) {
+// With namesakes, the modules' classes have one name.
+func write(namesakes bool, build func(groups []string) map[string]string) func(*testing.T, string, []runnertest.Test) {
 	return func(t *testing.T, dir string, tests []runnertest.Test) {
 		var groups []string
 		files := map[string]string{}
 		for _, test := range tests {
-			file := test.Group + "/src/test/java/shop/ShopTest.java"
+			name := "ShopTest"
+			if test.Group != "cart" && !namesakes {
+				name = "OtherTest"
+			}
+			file := test.Group + "/src/test/java/shop/" + name + ".java"
 			if files[file] == "" {
-				files[file], groups = class+"}", append(groups, test.Group)
+				files[file], groups = strings.Replace(class, "ShopTest", name, 1)+"}", append(groups, test.Group)
 			}
 			files[file] = strings.TrimSuffix(files[file], "}") +
 				fmt.Sprintf("\t@Test @Order(%d) void %s() throws Exception { check(\"%[1]d\"); }\n}", test.Number, test.Name)
