@@ -53,6 +53,8 @@ func TestNamesakes(t *testing.T) {
 		{"failed,passed", "passed,failed", ","},
 		{"failed: a,passed", "passed,failed: b", "fixed,regressed"},
 		{"failed: a,failed: b", "failed: c,failed: a", ","},
+		{"failed: a,failed: b", "failed: b", ""},
+		{"broken: a,failed: b", "failed: b", ""},
 		{"failed: a,skipped", "passed,failed: b", "fixed,regressed"},
 		{"failed: a,failed: b", "passed,failed: b", "fixed,"},
 		{"failed: port 1,passed", "failed: port 2,passed", ","},
@@ -70,12 +72,61 @@ func TestNamesakes(t *testing.T) {
 	}
 }
 
+func TestNamesakesOfOneMessageArePairedByPlace(t *testing.T) {
+	run := func(lines ...int) *testdelta.Run {
+		run := testgen.Run("pay failed: no tax", "pay failed: no tax")
+		for i, line := range lines {
+			run.Results[i].Fingerprint = &testdelta.Fingerprint{Places: []testdelta.Place{{Line: line}}}
+		}
+		return run
+	}
+	for _, lines := range [][]int{{5, 9}, {9, 5}} {
+		for _, c := range diff.Compare(run(lines...), testdelta.PastOf(run(lines[1], lines[0]))).Changes {
+			if now, was := c.Fingerprint.Places[0].Line, c.Prior.Fingerprint.Places[0].Line; now != was {
+				t.Errorf("line %d continues line %d", now, was)
+			}
+		}
+	}
+}
+
 func TestTimingBetweenTwoRuns(t *testing.T) {
 	for ms, want := range map[time.Duration]diff.Timing{89: diff.Faster, 90: "", 110: "", 111: diff.Slower} {
 		before, after := testgen.Run("pay passed"), testgen.Run("pay passed")
 		before.Results[0].Duration, after.Results[0].Duration = 100*time.Millisecond, ms*time.Millisecond
 		if got := diff.Compare(after, testdelta.PastOf(before)).Changes[0].Timing; got != want {
 			t.Errorf("100 ms then %d ms: got %q, want %q", ms, got, want)
+		}
+	}
+}
+
+func TestTwoRunsCompareOnlyLikeResults(t *testing.T) {
+	for _, statuses := range [][2]string{{"failed", "passed"}, {"passed", "skipped"}} {
+		before, after := testgen.Run("pay "+statuses[0]), testgen.Run("pay "+statuses[1])
+		before.Results[0].Duration, after.Results[0].Duration = time.Second, time.Minute
+		if got := diff.Compare(after, testdelta.PastOf(before)).Changes[0].Timing; got != "" {
+			t.Errorf("%s: got %s", statuses, got)
+		}
+	}
+}
+
+func TestWhatACrashKeepsFromRunning(t *testing.T) {
+	const crash = "a! broken: panic"
+	for _, c := range []struct {
+		earlier            [][]string // newest first
+		stopped, unreached int
+	}{
+		{nil, 0, 0},
+		{[][]string{{"b passed", "c failed"}}, 1, 1},
+		{[][]string{{crash, "b passed"}, {"b passed", "c passed"}}, 1, 2},
+		{[][]string{{crash}, {"b passed", "c passed"}}, 0, 2},
+	} {
+		run := testgen.Run(crash)
+		b := testdelta.NewPastBuilder(run, testdelta.Names{}, testdelta.Needs{})
+		for _, results := range c.earlier {
+			b.Add(testgen.Run(results...))
+		}
+		if d := diff.Compare(run, b.Past()); d.Stopped["shop"] != c.stopped || len(d.Unreached) != c.unreached {
+			t.Errorf("%q: stopped %v, unreached %v", c.earlier, d.Stopped, d.Unreached)
 		}
 	}
 }
@@ -179,6 +230,9 @@ func TestUnreachedBesidePartialRuns(t *testing.T) {
 	full, some := testgen.Run("a failed", "b passed"), partial("a failed")
 	if d := diff.Compare(testgen.Run(crash), testdelta.PastOf(some, full)); d.Stopped["shop"] != 1 {
 		t.Errorf("a new crash after a partial run: unreached %v", d.Unreached)
+	}
+	if d := diff.Compare(testgen.Run(crash), testdelta.PastOf(partial(crash), testgen.Run(crash, "b passed"))); len(d.Stopped) != 0 {
+		t.Errorf("a standing crash after a partial run: stopped %v", d.Stopped)
 	}
 	if d := diff.Compare(partial(crash), testdelta.PastOf(testgen.Run("b passed", crash))); len(d.Unreached) != 0 {
 		t.Errorf("a standing crash in a partial run: unreached %v", d.Unreached)

@@ -72,8 +72,10 @@ func TestEvidence(t *testing.T) {
 		{"one sighting that names a port", ".n.n", nil, true, "failed this way in 1 of 3 runs"},
 		{"and failed its retry", ".n.n", retried, false, ""},
 		{"and once lasted three runs", ".nnn.n.n", nil, false, ""},
+		{"a retry of another kind beside it", ".n.T.n", nil, true, ""},
 		{"a streak of two is short", ".nn.n", nil, true, "2 of 4 runs, at most 2 in a row"},
 		{"a streak of three is not", ".nnn.n", nil, false, ""},
+		{"a red result with no details is no pass", ".n.n.nnnn", func(c *flaky.Case) { c.Samples[1].Failures = nil }, false, ""},
 		{"the history began with it", "n.n", nil, true, ""},
 		{"a bug that comes back, however late", ".b" + passes(100) + "b", located, false, ""},
 		{"one sighting, in a test with another flake", ".b.t.b", nil, true, "and flaked in other ways 1 time"},
@@ -107,6 +109,7 @@ func TestEvidence(t *testing.T) {
 
 		{"another branch's commit that failed and passed", "..b", other("b.", nil), true, "on a commit where it also passed"},
 		{"with a third branch's run in between", "..b", other("b..", nil), true, ""},
+		{"beside a failure of another kind on the base", ".t.b", other("b.", nil), true, ""},
 		{"another branch's fix", "..b", func(c *flaky.Case) { c.OtherBranches = samples("b.b.b.") }, false, ""},
 		{"a flake that its branch was shown to have made", "..b", other("b.", atBase(true, 0, 9)), false, ""},
 		{"one that the base had too", "..b", other("b.", atBase(true, 1, 9)), true, ""},
@@ -164,6 +167,8 @@ func TestWhatCountsAsAnOutage(t *testing.T) {
 		{"it often fails few tests", ".n", 3, []flaky.Spread{outage(5, 5, 0), outage(9, 1, 1)}, false},
 		{"the earlier one is this one", ".nn", 3, []flaky.Spread{outage(1, 4, 0)}, false},
 		{"the earlier one ended", ".nn", 3, []flaky.Spread{outage(2, 4, 0)}, true},
+		{"beside one flake of the test's own", ".t.n", 3, []flaky.Spread{outage(5, 4, 0)}, true},
+		{"beside two", ".t.t.n", 3, []flaky.Spread{outage(5, 4, 0)}, true},
 		{"the test's own flakes had other values", ".b.b.w", 3, []flaky.Spread{outage(5, 3, 0), outage(9, 3, 0)}, true},
 	} {
 		of := caseOf(c.story)
@@ -205,6 +210,7 @@ func TestSpread(t *testing.T) {
 	}{
 		{"no registry", []int{0, 4, 1, 0, 3, 3}, "[{0 3 0 0} {1 3 0 0} {3 1 1 0} {4 4 3 1}]", "[{0 3 0 0} {2 1 1 0} {3 4 3 1}]"},
 		{"no registry", []int{3, 0, 3}, "[{0 3 0 0} {2 3 3 0}]", ""},
+		{"no registry", []int{4, 3}, "[]", ""},
 		{"no registry", []int{4, 0, 2, 2}, "[]", "[]"},
 		{"expected true", []int{4, 0, 3, 3}, "[]", "[]"},
 	} {
@@ -219,6 +225,13 @@ func TestSpread(t *testing.T) {
 				t.Errorf("%v, in the baseline: got %s, want %s", c.red, got, c.baseline)
 			}
 		}
+	}
+}
+
+func TestAnotherFailureIsNoPartOfASpread(t *testing.T) {
+	runs := append(failing("no registry", 0, 3), failing("no tax", 4)...)
+	if got := flaky.NewCases(runs[0], testdelta.PastOf(runs[1:]...)).Of(&runs[0].Results[0]).Spread; len(got) != 1 {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -189,6 +189,8 @@ func TestPeers(t *testing.T) {
 	}{
 		{flaky.Flips{}, ".n.b", ".!.f"},
 		{flaky.Flips{Window: 4}, ".n...b", ".!...!"},
+		{flaky.Flips{}, "n.b", "!.!"},
+		{flaky.Flips{Window: 4}, ".n..b", ".!..!"},
 		{flaky.Allure{}, ".n.b.....b", ".!.f.....!"},
 		{flaky.None{}, ".n.n.n", ".!.!.!"},
 	} {
@@ -227,6 +229,17 @@ func TestRank(t *testing.T) {
 	}
 	if d := cmp.Diff(want, got); d != "" {
 		t.Error(d)
+	}
+}
+
+func TestOnlyRealRunsOfCleanCodeAreCounted(t *testing.T) {
+	all := samples(".N-c..")
+	all[0].Run.Dirty = true
+	if got := flaky.Count(testdelta.ID{}, "", all); got.Flakes != 1 || got.Runs != 3 {
+		t.Errorf("%d flakes in %d runs", got.Flakes, got.Runs)
+	}
+	if got := flaky.Count(testdelta.ID{}, "", nil); got.Rate != 0 {
+		t.Errorf("with no runs, the rate is %g", got.Rate)
 	}
 }
 

@@ -76,6 +76,8 @@ func TestMetricRules(t *testing.T) {
 	}{
 		{gate.MetricMax("lat", 100), []float64{100}, ""},
 		{gate.MetricMax("lat", 100), []float64{100.5}, "lat is 100.5"},
+		{gate.MetricMin("lat", 100), []float64{100}, ""},
+		{gate.MetricMaxDelta("lat", 0, gate.Neither), []float64{5, 5}, ""},
 		{gate.MetricMin("lat", 100), []float64{99}, "under the minimum"},
 		{gate.MetricMin("lat", 100), []float64{100, none}, "no metric lat"},
 		{gate.MetricMaxDelta("lat", 10, gate.Neither), []float64{500}, "warning: no earlier run"},
@@ -130,6 +132,75 @@ func TestQuarantine(t *testing.T) {
 	}
 	if d := cmp.Diff(want, append(got, o.Tests[0].Reason)); d != "" {
 		t.Error(d)
+	}
+}
+
+func TestAnEntryIsNotStaleWhileATestOfItFailsOrIsSkipped(t *testing.T) {
+	g := gate.Gate{Quarantine: []gate.QuarantineEntry{{Test: "shop a*"}, {Test: "shop b"}}}
+	if o := check(t, g, story("a1 passed, a2 failed, b skipped")...); len(o.Stale) != 0 {
+		t.Error(o.Stale)
+	}
+}
+
+func TestMaxSlowdown(t *testing.T) {
+	runs := story("even failed, slow failed, muted failed | even failed, slow failed, muted failed")
+	for i, took := range []time.Duration{1500, 1501, 9000} {
+		runs[0].Results[i].Duration, runs[1].Results[i].Duration = time.Second, took*time.Millisecond
+	}
+	runs[1].Results[2].Muted = true
+	if got := blamed(check(t, alone(gate.MaxSlowdown(50)), runs...).Violations); got != "maxSlowdown: slow" {
+		t.Error(got)
+	}
+}
+
+func TestAnAgeThatIsNotKnownIsAWarning(t *testing.T) {
+	g := alone(gate.MaxFailureAge(time.Hour))
+	runs := story("a failed, b passed | a failed, b passed | a failed, b passed")
+	if o := check(t, g, runs...); !o.Passed() || blamed(o.Violations) != "maxFailureAge: a" {
+		t.Errorf("with no dates: %v", o.Violations)
+	}
+	runs[0].Recorded, runs[1].Recorded = noon, noon
+	for _, more := range []bool{false, true} {
+		past := testdelta.PastOf(runs[1], runs[0])
+		past.Of(runs[0].Results[0].ID).More = more
+		if o, err := g.Check(runs[2], past); err != nil || !o.Passed() || len(o.Violations) > 0 != more || strings.HasSuffix(o.Tests[0].Reason, "or before") != more {
+			t.Errorf("with older runs unread %t: %v, %v", more, o.Violations, err)
+		}
+	}
+}
+
+func TestOnlyOneShardOfSeveralIsExempt(t *testing.T) {
+	g := gate.Gate{Rules: []gate.Rule{gate.MinTestsCount(2), gate.SuccessRate(1)}, Off: []string{"noUnproven"}}
+	for _, c := range []struct {
+		result string
+		shards int
+		want   string
+	}{{"a skipped", 1, "someTestsRan: minTestsCount: successRate:"}, {"a skipped", 2, ""}, {"a failed", 2, "successRate:"}} {
+		run := testgen.Run(c.result)
+		run.Shard = testdelta.Shard{Index: 1, Total: c.shards}
+		if got := blamed(check(t, g, run).Violations); got != c.want {
+			t.Errorf("%s in 1 of %d: got %q", c.result, c.shards, got)
+		}
+	}
+	if _, err := g.Check(&testdelta.Run{Info: testdelta.Info{Shard: testdelta.Shard{Index: 1, Total: 1}}}, testdelta.Past{}); err == nil {
+		t.Error("the only shard has no tests, and was judged")
+	}
+}
+
+func TestEveryEnvironmentIsJudged(t *testing.T) {
+	measured := func(run *testdelta.Run) *testdelta.Run {
+		run.Metrics = map[string]float64{"lat": 1}
+		return run
+	}
+	past := testdelta.PastOf(measured(testgen.Run("a passed")))
+	for partial, want := range map[bool]string{false: "noIntroduced: a metricMax:", true: "noIntroduced: a"} {
+		unmeasured := testgen.Run("a passed")
+		unmeasured.Partial = partial
+		o, err := gate.Gate{Rules: []gate.Rule{gate.MetricMax("lat", 5)}}.CheckAll(
+			gate.Comparison{Run: measured(testgen.Run("a failed")), Past: past}, gate.Comparison{Run: unmeasured, Past: past})
+		if err != nil || blamed(o.Violations) != want {
+			t.Errorf("partial %t: %v, %v", partial, o.Violations, err)
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package gate_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -192,6 +191,13 @@ func TestAStringMayDifferOnceItHas(t *testing.T) {
 	}
 }
 
+func TestARunWithNamesakesShowsNoStringThatVaried(t *testing.T) {
+	runs := story(`a failed: is "a", a failed: is "x" | a failed: is "b" | a failed: is "c"`)
+	if got := check(t, gate.Gate{}, runs...).Tests[0]; got.Verdict != gate.Introduced {
+		t.Errorf("got %s (%s)", got.Verdict, got.Reason)
+	}
+}
+
 func TestOneMoreFailingRowIsIntroduced(t *testing.T) {
 	rows := func(countries string) *testdelta.Run {
 		var lines []string
@@ -255,21 +261,6 @@ func TestARedTestThatMoved(t *testing.T) {
 	names := testdelta.Names{Renames: []testdelta.Rename{{From: testdelta.ID{Suite: "cart"}, To: testdelta.ID{Suite: "till"}}}}
 	if o, err := (gate.Gate{}).Check(runs[1], names.PastOf(runs[0])); err != nil || !o.Passed() {
 		t.Errorf("after a rename: %v, %v", o.Violations, err)
-	}
-}
-
-func TestNamesakesOfOneMessageKeepTheirPlaces(t *testing.T) {
-	run := func(texts ...uint32) *testdelta.Run {
-		run := testgen.Run(slices.Repeat([]string{"pay failed: no tax"}, len(texts))...)
-		for i, text := range texts {
-			run.Results[i].Fingerprint = &testdelta.Fingerprint{Places: []testdelta.Place{{File: "cart.js", Line: int(text), Text: text}}}
-		}
-		return run
-	}
-	for _, runs := range [][]*testdelta.Run{{run(5, 9), run(9, 5)}, {run(9, 5), run(5, 9)}} {
-		if o := check(t, gate.Gate{}, runs...); !o.Passed() {
-			t.Error(o.Violations)
-		}
 	}
 }
 

@@ -161,6 +161,10 @@ func TestAParentFollowsItsSubtests(t *testing.T) {
 		"a/x/y failed: m | a failed, a/x failed, a/x/y failed: m":                "inherited inherited inherited",
 		"a/x failed: m | a broken, a/x failed: m":                                "introduced inherited",
 		"a/x failed: m | a failed, a failed, a/x failed: m":                      "introduced introduced inherited",
+		"a/x failed: m | a failed, a/x failed: m, a/y passed":                    "inherited inherited ",
+		"a/y passed | a failed, a/y passed":                                      "introduced ",
+		"a/z failed: m | a failed, a/y failed: n, a/z failed: m":                 "introduced introduced inherited",
+		"a/b failed: m | a failed, a/y failed: n, a/b failed: m":                 "introduced introduced inherited",
 		"ab/x failed: m | a failed, ab/x failed: m":                              "introduced inherited",
 		"a failed, a/x failed: m | a failed, a/x failed: m, a/y failed: another": "inherited inherited introduced",
 	} {

@@ -38,6 +38,8 @@ func TestWhatIsVolatileAndWhatIsAValue(t *testing.T) {
 			"after «1m2.5s¦900ms»", "after «30 ms¦5 Seconds»", "after «12µs¦1h»",
 			"no /tmp/«tmpabc_de¦pytest-of-ci»/state", "no /tmp/«abc¦def»", "no /tmp/x/«tmpabc¦tmpdef»", `no C:\Users\«a¦b»\Temp\«x1¦y2»`, "no /home/«a¦b»/tmp/«x1¦y2»",
 			"no «/home/runner/work/shop¦/Users/me/src»/data/a.json", `no «C:\a\b¦D:\c»\data\a.json`, "in cart.go:«12:3¦1400:15»", "in /tmp/«a1¦b2»/Cart.java:«3¦4» too",
+			"at «10:00:01¦10:00:01.1.11:00:00»", "at «2026-03-01 10:00:01¦2026-03-01»", "«Feb 3 2026¦Feb 3»", "Mon, 03 Feb «2026¦2027»", "Feb 3 «9¦10»:00:01",
+			"no /tmp/x/«¦1»", "no /tmp//«a¦b»", "no /home/«tmp¦a/tmp»/x1", "x@«abcde¦12345»", "in .go:«3¦4»", "x«¦\n|  ^»",
 			"got«  ¦\t»3", "«¦\n\n»got 3«\r¦»\nwant 4", "«Failed¦»", "x\ngoroutine «7 [running]:\na.f()¦9 [select]:\nb.g()»\n\ny",
 			"x\n\n\"«main¦worker»\" prio=5\n\njava.lang.Thread.State: «NEW¦BLOCKED»\n\n - locked «a¦b»", "x\n\"«a¦b»\" Id=3 RUNNABLE\n- «a¦b»",
 			"x\nat «a.B.c(B.java:3)¦a.D.<init>(Native Method)»", "x\nat «/a/b.js:3:1¦/a/c.js:4:1»", "x\n❯ «f a.ts:3:1¦b.ts:4:1»", "x\n«a.go:3¦b.go:4»",
@@ -45,6 +47,9 @@ func TestWhatIsVolatileAndWhatIsAValue(t *testing.T) {
 		},
 		"changed": {
 			"got «-3.5¦3.5»", "got «1e-5¦1e-6»", "got «1.2.3¦1.2.4»", "got «0x1f¦0x2f»", "got «0x12345678¦0x12345679»", "got «[1, 2]¦[1, 2, 3]»", "got «1 2¦2 1»",
+			"got «1e-5¦3»", "got «1E+15¦3» rows", "got «3¦4» s3 buckets", "got «1.5¦3»", "got «3¦4».", "got «3¦4»e+", "got «3¦4»<", "@«12345¦12346»", "a @«12345¦12346»",
+			"a«5¦6»s", "Feb Mon «3¦4»", "Monday Feb «12345¦12346»", "x < «3¦4» and y > 2", "it's «3¦4» of the users' rows", "lib'«3¦4» of the users' rows", "a'«3 ¦4 »x'",
+			"no /tmp/x1 got «3¦4»", `"a"s «3¦4» "b"`,
 			"got «<3>¦4»", `got «"3"¦"4"»`, "got «1234567¦1234568»", "got «1300000001¦1300000002»", "got «2400000001¦2400000002»", "got «14000000001¦14000000002»",
 			"{Total:«1999¦2999»}", `{"total":«1999¦2999»}`, "a.b:«199¦299»", "a.b:«199999¦299999»", "a.b:«1999¦2999»x", "id «12345678¦12345679»", "«5¦6» m", "report «5¦6»",
 			"«1:2:3¦1:2:4»", "«100¦200»:10", "1.2.3.«4000¦5000»", "[1:«2¦3»]:80", "[::«1¦2»]", "user«1¦2»", "me@«1234¦1235»", "Mon «3¦4»", "Dec «12345¦12346»",
@@ -54,6 +59,8 @@ func TestWhatIsVolatileAndWhatIsAValue(t *testing.T) {
 			"no /home/a/«data¦conf»/a.json", "no /srv/«a¦b»/data/a.json", "GET /v1/home/«a¦b»/c/d", "«facade¦decade»", "«abcdefabcde¦abcdefabcdf»", "«abc123¦abd123»",
 			"«utf8to¦utf8at»x", "web-«cart1¦till1»", "«xwkdz¦xwkdb»", "me@«abcdex¦abcdfx»", "got «3¦null»", "got «3¦3s»",
 			`got "«a b¦ab»"`, "got '«row 1¦row 2»'", "got b'«a¦b»'", "got <«a¦b»>", "got `«a¦b»`", `got "«a¦b»`, "got «完了¦失敗»",
+			"got «1/2¦1-2»", "got «3.¦3»", "got «3.x¦3x»", "got «1x-5¦1»", "got «1e*5¦1»", "got «1e+x¦1x»", `got «""¦3»`, `got «"3 rows"¦"4 rows"»`, "b'row «1¦2»'", "got b'row «1¦2»'",
+			"got 'it's row «1¦2»'", `"row «1¦2»"s`, "goroutine «leaked¦stalled»", "in [«a¦b»]:", "x\n| «a¦b»", "x\n«a¦b» | ^",
 			"x«¦\nx»", "«x¦»", "«¦x»", "x\nat «noon¦dusk» (UTC)", "x\nat least a.«b¦c»(d)", "x\nFile \"«a¦b»\" is gone", "x\n❯ «a¦b»", "x\nno «a¦b».go:3",
 			"\"main\" prio=5\n- locked\n\nthen «a¦b»", "\"main\" prio=5\nCaused by: «a¦b»", "goroutine 7 [running]:\na.f()\n\nthen «a¦b»",
 			"the deployment of the shop did not «become ready be¦come up at alll»...cause",
@@ -65,6 +72,67 @@ func TestWhatIsVolatileAndWhatIsAValue(t *testing.T) {
 		for _, text := range texts {
 			if got := relation(saying(choice.ReplaceAllString(text, "$2")), saying(choice.ReplaceAllString(text, "$1"))); got != want {
 				t.Errorf("%q: got %s, want %s", text, got, want)
+			}
+		}
+	}
+}
+
+func TestALineThatWasCutInTheMiddle(t *testing.T) {
+	const head, tail = "the deployment of the shop did ", " the till to start"
+	for _, c := range []struct{ was, now, want string }{
+		{head + "not become ready be...ause it waited for the database of" + tail, head + "not come up in the'...eel that it was given for that of" + tail, "same"},
+		{"the " + strings.Repeat("a", 50) + "...ause it waited for the database of" + tail, "the " + strings.Repeat("b", 50) + "...ause it waited for the database of" + tail, "same"},
+		{"a b c d e " + strings.Repeat("x", 42) + " z...ause it waited for the database of" + tail, "a b c d e " + strings.Repeat("y", 42) + " z...ause it waited for the database of" + tail, "other"},
+		{head + "not become ready bee... use it waited for the database of" + tail, head + "yet become ready bee... use it waited for the database of" + tail, "other"},
+	} {
+		if got := relation(saying(c.now), saying(c.was)); got != c.want {
+			t.Errorf("%q: got %s", c.now, got)
+		}
+	}
+}
+
+func TestQuotedSourceIsLeftOutNearThePlace(t *testing.T) {
+	for line, want := range map[int]string{6: "other", 7: "same", 13: "same", 14: "other"} {
+		quoting := func(source string) *testdelta.Failure {
+			return &testdelta.Failure{Message: fmt.Sprintf("x\n%d | %s", line, source), Fingerprint: &testdelta.Fingerprint{Places: []testdelta.Place{{Line: 10}}}}
+		}
+		if got := relation(quoting("f()"), quoting("g()")); got != want {
+			t.Errorf("line %d: got %s", line, got)
+		}
+	}
+}
+
+func TestOwnWords(t *testing.T) {
+	for message, want := range map[string]bool{
+		"shop.TaxError: expected true": false, "shop.TaxException": false, "Boom: expected true": false, "failed at cart.js:3": false, "toBeAZero": false,
+		"the cart is empty:": true, "thread 'a' has no tax": true, "a.go:3: no tax\na.go:4: no cash": true, "a.go:3: failed\na.go:4: no cash": false,
+	} {
+		if got := fingerprint.Of(&testdelta.Failure{Message: message, Fingerprint: &testdelta.Fingerprint{Kind: "Boom"}}).HasOwnWords(); got != want {
+			t.Errorf("%q: got %t", message, got)
+		}
+	}
+}
+
+func TestAnOwnerlessFailureIsComparedWholeUnlessItHasAKind(t *testing.T) {
+	for kind, want := range map[string]string{"": "other", "panic": "changed"} {
+		of := func(message string) *testdelta.Failure {
+			return &testdelta.Failure{Message: message, Ownerless: true, Fingerprint: &testdelta.Fingerprint{Kind: kind}}
+		}
+		if got := relation(of("want 3"), of("want 4")); got != want {
+			t.Errorf("kind %q: got %s", kind, got)
+		}
+	}
+}
+
+func TestIdentical(t *testing.T) {
+	all := []*testdelta.Failure{{Message: "x"}, {Message: "y"}, {Message: "x", Ownerless: true}}
+	for _, f := range []testdelta.Fingerprint{{Kind: "A"}, {Lines: "y"}, {Hashes: "\x00"}, {Places: []testdelta.Place{{Line: 1}}}} {
+		all = append(all, &testdelta.Failure{Message: "x", Fingerprint: &f})
+	}
+	for _, a := range all {
+		for _, b := range all {
+			if fingerprint.Identical(a, b) != (a == b) {
+				t.Errorf("%+v and %+v", a, b)
 			}
 		}
 	}
@@ -93,6 +161,7 @@ func TestUnseen(t *testing.T) {
 		{[]string{`"a 1"`, `"a 2"`, `"a 3"`}, `"a 9"`, ""},
 		{[]string{`"a 1"`, `"a 2"`, `"a 3"`}, `"b 1"`, `another value: "b 1"`},
 		{[]string{`"a"`, `'b'`, "`c`"}, `"it's \"d\""`, ""},
+		{[]string{`'a' x`, `'b' x`, `'c' x`}, `'d' x`, ""},
 		{[]string{"<a>", "<b<c>>", "<d -> e>"}, "<f => g>", ""},
 		{[]string{"it's a", "it's a"}, "it's a", ""},
 		{[]string{"got 1", "got 1\ngot 2"}, "got 2\ngot 1", ""},
@@ -121,6 +190,7 @@ func TestAStringMayDifferWhereItHas(t *testing.T) {
 		{[]string{"\"c\"\n\"x\"", "\"b\"\n\"x\"", "\"a\"\n\"x\""}, true},
 		{[]string{"\"c\"\n\"y\"", "\"b\"\n\"x\"", "\"a\"\n\"x\""}, false},
 		{[]string{`"c"`, `"b"`, "\"a\"\n\"b\""}, false},
+		{[]string{`"c"`, "\"a\"\n\"b\"", `"b"`}, false},
 	} {
 		all := prints(c.runs...)
 		if got := all[0].Continues(all[1], slices.Values(all[2:])); (got.Differs == "") != c.same {
@@ -164,6 +234,7 @@ func TestPlaces(t *testing.T) {
 		{"a place is new, with words of its own", own, nil, places{at("f", 7, 0, 0)}, true},
 		{"a helper's caller moved", stock, places{at("h", 3, 0, 0), at("f", 7, 0, 0)}, places{at("h", 3, 0, 0), at("f", 9, 0, 0)}, true},
 		{"a helper's other caller", stock, places{at("h", 3, 4, 0), at("f", 7, 5, 1)}, places{at("h", 3, 4, 0), at("f", 9, 5, 2)}, false},
+		{"its caller moved, with the source only now", stock, places{at("h", 3, 4, 0), at("f", 7, 0, 0)}, places{at("h", 3, 4, 0), at("f", 9, 5, 0)}, true},
 		{"a second line moved", stock, places{at("", 3, 0, 0), at("", 7, 0, 0)}, places{at("", 3, 0, 0), at("", 9, 0, 0)}, false},
 	} {
 		with := func(p places) *testdelta.Failure {
@@ -193,6 +264,8 @@ func TestFormat1IsComparedByWhatItKept(t *testing.T) {
 		{"expected true", 7, "expected true", "cart.js", 9, "other"},
 		{"expected true", 7, "expected true", "till.js", 7, "other"},
 		{"expected true", 0, "expected true", "cart.js", 9, "same"},
+		{"no tax row", 7, "no tax rate", "cart.js", 7, "other"},
+		{"got 503", 7, "got 403", "cart.js", 9, "other"},
 		{failtext.Excerpt(wide("abcdefab")), 7, wide("01234567"), "cart.js", 7, "same"},
 	} {
 		old := testdelta.Result{Status: testdelta.Failed, Message: c.was, File: "cart.js", Line: c.wasLine}
@@ -235,6 +308,9 @@ func TestAFailureThatLostTextEqualsNothing(t *testing.T) {
 				t.Errorf("%+v equals itself", f)
 			}
 		}
+	}
+	if cut := saying("x\n" + failtext.Mark); relation(cut, saying("x")) != "other" || relation(saying("x"), cut) != "other" {
+		t.Error("a failure equals its own start")
 	}
 	whole := &testdelta.Failure{Message: "x\ngot 12" + failtext.Mark, Fingerprint: &testdelta.Fingerprint{Lines: "got 1234"}}
 	if got := relation(whole, saying("x\ngot 1234")); got != "same" {
@@ -299,6 +375,12 @@ func TestAFailureComparesTheSameOnceStored(t *testing.T) {
 			t.Fatalf("identical failures are %s", got)
 		}
 	})
+}
+
+func TestAShortFailureIsStoredWithoutHashes(t *testing.T) {
+	if got := fingerprint.Stored(saying("got 3")).Hashes; got != "" {
+		t.Errorf("got %x", got)
+	}
 }
 
 // Histories store these hashes. If they change, stored failures no longer match.

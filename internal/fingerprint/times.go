@@ -82,8 +82,13 @@ func duration(text string) int {
 		if unit := text[start : start+size]; !isUnit(strings.ToLower(unit)) && (start > at+n || !isShortUnit(unit)) {
 			return at
 		}
-		if at = start + size; at == len(text) || !isDigit(text[at]) {
+		switch end := start + size; {
+		case digits(text[end:]) == 0:
+			return end
+		case start > at+n: // "3 s3 buckets"
 			return at
+		default:
+			at = end
 		}
 	}
 }
