@@ -65,7 +65,8 @@ func (b *PastBuilder) chooseTimed() {
 	room := make([]time.Duration, b.timed*recentRuns)
 	for i := range b.tests {
 		if b.tests[i].timed {
-			b.past.histories[i].Durations, room = append(room[:0:recentRuns], inBaseline(i)), room[recentRuns:]
+			room[0] = inBaseline(i)
+			b.past.histories[i].Durations, room = room[:1:recentRuns], room[recentRuns:]
 		}
 	}
 }
