@@ -11,14 +11,32 @@ exports.install = (root) => {
   for (const folder of ['chunks', 'vendor'].map((name) => path.join(root, 'dist', name)).filter(fs.existsSync)) {
     for (const name of fs.readdirSync(folder).filter((name) => /^cli-api\..*\.js$/.test(name))) {
       import(pathToFileURL(path.join(folder, name))).then(
-        (exported) => Object.values(exported).filter((value) => value && value.name === 'Vitest').forEach(wrap),
+        (exported) => wrap(prototypeIn(exported)),
         () => {}, // Vitest meets the same error, and shows it
       );
     }
   }
 };
 
-function wrap({ prototype }) {
+// prototypeIn returns the prototype of the class Vitest, if a module has it.
+function prototypeIn(exported) {
+  const named = (name) => Object.values(exported).find((value) => value && value.name === name);
+  if (named('Vitest')) return named('Vitest').prototype;
+  if (!named('VitestPlugin')) return undefined;
+  // Before Vitest 3 the class is not exported, but this function starts by making one. That is stopped at its first assignment.
+  let prototype;
+  const set = function () {
+    prototype = Object.getPrototypeOf(this);
+    throw new Error('stopped');
+  };
+  Object.defineProperty(Object.prototype, 'mode', { configurable: true, set });
+  named('VitestPlugin')().catch(() => {});
+  delete Object.prototype.mode;
+  return prototype;
+}
+
+function wrap(prototype) {
+  if (!prototype) return;
   const { start, runFiles } = prototype;
   let finished = false;
   prototype.start = async function (...args) {
