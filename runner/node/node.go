@@ -10,6 +10,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/runner"
@@ -44,19 +45,24 @@ func (Runner) Prepare(c runner.Command, req runner.Request) (runner.Plan, error)
 	}, nil
 }
 
-// Repeat implements [runner.Runner]. It returns the whole command if flags would not reach the runner.
+// Repeat implements [runner.Runner].
 func (Runner) Repeat(c runner.Command, t runner.Test) runner.Command {
-	s, words := analyze(c), c.Words()
-	if len(s.runners) != 1 || s.continues || s.scripts > 1 || words == nil || t.Scope == "" {
+	s, words := analyze(c), slices.Clone(c.Words())
+	if len(s.runners) != 1 || t.Scope == "" {
 		return c
 	}
 	call := s.runners[0]
 	file, err := filepath.Rel(call.dir, filepath.Join(topOf(c), t.Scope))
-	if err != nil {
+	switch flagsReach := words != nil && !s.continues && s.scripts <= 1; {
+	case err != nil:
 		return c
-	}
-	if words = slices.Clone(words); runner.Program(words[0]) == "npm" && !slices.Contains(words, "--") {
+	case flagsReach && runner.Program(words[0]) == "npm" && !slices.Contains(words, "--"):
 		words = append(words, "--")
+	case flagsReach:
+	case s.setsVariables || call.dir != dirOf(c) || strings.Contains(strings.Join(call.args, ""), "$"):
+		return c // the runner may not work outside its script
+	default:
+		words = slices.Concat([]string{"npx", call.name}, call.args)
 	}
 	if !t.Ownerless && !hasFlag(call.args, call.nameFlags...) { // a second one is an error
 		words = append(words, call.nameFlags[0], call.pattern([]runner.Test{t}))

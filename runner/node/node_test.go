@@ -72,20 +72,22 @@ const fails = "it('a', () => { throw new Error('no'); });\n"
 func TestFailuresBesideARedTest(t *testing.T) {
 	const exit, kill = "it('b', () => process.exit(0));", "it('b', () => new Promise(() => setTimeout(() => process.kill(process.pid, 'SIGKILL'), 300)));"
 	for name, c := range map[string]struct{ runner, line, second, want string }{
-		"Jest exits":             {"jest", "jest -i", exit, "(run error) broken!, a failed"},
-		"Jest's worker exits":    {"jest", "jest -w 2 --no-cache", exit, "(suite error) broken!, a failed"},
-		"Jest's afterAll":        {"jest", "jest", "it('b', () => {}); afterAll(() => { throw 1; });", "(suite error) broken, a failed, b passed"},
-		"Jest's teardown":        {"jest", "jest --globalTeardown ./throw.js", "it('b', () => {});", "(run error) broken!, a failed, b passed"},
-		"Vitest's worker dies":   {"vitest", "vitest run", kill, "(run error) broken!, (suite error) broken!, a failed, b unknown"},
-		"Vitest's rejection":     {"vitest", "vitest run", "it('b', () => { Promise.reject(new Error('x')); });", "(suite error) broken, a failed, b passed"},
-		"Vitest's hook":          {"vitest", "vitest run", "describe('c', () => { beforeAll(() => { throw 1; }); it('b', () => {}); });", "(suite error) broken, a failed, c b skipped"},
-		"Mocha exits":            {"mocha", "mocha", exit, "(run error) broken!, a failed"},
-		"Mocha's hook":           {"mocha", "mocha --no-warnings", "describe('c', () => { before(() => { throw 1; }); it('b', () => {}); });", "(suite error) broken, a failed"},
-		"Mocha in parallel":      {"mocha", "mocha --parallel -j 2", "it('b', () => {});", "a failed, b passed"},
-		"Mocha's teardown":       {"mocha", "mocha -r ./teardown.js", "it('b', () => {});", "(run error) broken!, a failed, b passed"},
-		"Mocha's late error":     {"mocha", "mocha", "it('b', () => { setTimeout(() => { throw new Error('x'); }, 200); });", "(run error) broken!"},
-		"Mocha cannot load":      {"mocha", "mocha", "(", "(run error) broken!"},
-		"Playwright cannot load": {"playwright", "playwright test", "(", "(run error) broken!"},
+		"Jest exits":                   {"jest", "jest -i", exit, "(run error) broken!, a failed"},
+		"Jest's worker exits":          {"jest", "jest -w 2 --no-cache", exit, "(suite error) broken!, a failed"},
+		"Jest's afterAll":              {"jest", "jest", "it('b', () => {}); afterAll(() => { throw 1; });", "(suite error) broken, a failed, b passed"},
+		"Jest's teardown":              {"jest", "jest --globalTeardown ./throw.js", "it('b', () => {});", "(run error) broken!, a failed, b passed"},
+		"Vitest's worker dies":         {"vitest", "vitest run", kill, "(run error) broken!, (suite error) broken!, a failed, b unknown"},
+		"Vitest's rejection":           {"vitest", "vitest run", "it('b', () => { Promise.reject(new Error('x')); });", "(suite error) broken, a failed, b passed"},
+		"Vitest's hook":                {"vitest", "vitest run", "describe('c', () => { beforeAll(() => { throw 1; }); it('b', () => {}); });", "(suite error) broken, a failed, c b skipped"},
+		"Mocha exits":                  {"mocha", "mocha", exit, "(run error) broken!, a failed"},
+		"Mocha's hook":                 {"mocha", "mocha --no-warnings", "describe('c', () => { before(() => { throw 1; }); it('b', () => {}); });", "(suite error) broken, a failed"},
+		"Mocha in parallel":            {"mocha", "mocha --parallel -j 2", "it('b', () => {});", "a failed, b passed"},
+		"Mocha's teardown":             {"mocha", "mocha -r ./teardown.js", "it('b', () => {});", "(run error) broken!, a failed, b passed"},
+		"Mocha's late error":           {"mocha", "mocha", "it('b', () => { setTimeout(() => { throw new Error('x'); }, 200); });", "(run error) broken!"},
+		"Mocha's test only emits exit": {"mocha", "mocha", "it('b', () => { process.emit('exit', 0); process.removeAllListeners('exit'); });", "a failed, b passed"},
+		"Vitest may find no file":      {"vitest", "vitest run none --passWithNoTests && mocha test/a*", "", "a failed"},
+		"Mocha cannot load":            {"mocha", "mocha", "(", "(run error) broken!"},
+		"Playwright cannot load":       {"playwright", "playwright test", "(", "(run error) broken!"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			command := folder(t, c.runner, c.line, map[string]string{
@@ -185,6 +187,11 @@ func TestScripts(t *testing.T) {
 	if want(t, all, "a failed, b passed"); all.StopsEarly {
 		t.Errorf("the rerun of everything stopped early")
 	}
+}
+
+func TestAForcedExitDoesNotEndTheRerunOfAScript(t *testing.T) {
+	command := folder(t, "jest", "jest --forceExit && mocha b.js", map[string]string{"test/a.test.js": fails, "b.js": "it('b', () => {});"})
+	want(t, start(t, command, runner.Request{First: new(runner.Outcome)}), "a failed, b passed")
 }
 
 func TestAStandingFailureHidesNoStep(t *testing.T) {

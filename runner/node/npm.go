@@ -54,8 +54,9 @@ func (s *script) packageManager(dir, name string, args []string) {
 	if p := readPackage(dir); p.Scripts[args[0]] != "" {
 		from := len(s.runners)
 		s.runScript(p, args[0])
-		if last := len(s.runners) - 1; last >= from {
-			s.runners[last].args = slices.Concat(s.runners[last].args, args[1:])
+		if last := len(s.runners) - 1; last >= from && !s.continues {
+			passed := slices.DeleteFunc(slices.Clone(args[1:]), func(arg string) bool { return arg == "--" })
+			s.runners[last].args = slices.Concat(s.runners[last].args, passed)
 		}
 	} else if name != "npm" { // the others also run the programs of dependencies
 		s.command(dir, args)

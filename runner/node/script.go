@@ -18,22 +18,23 @@ type script struct {
 	continues bool
 	// setsOptions is set if NODE_OPTIONS may be replaced on the way to a runner.
 	setsOptions bool
+	// setsVariables is set if a step may give a runner variables, or flags for Node.
+	setsVariables bool
 	// usesYarn is set if Yarn runs a step. It puts its own node first on the PATH, before any shim.
 	usesYarn bool
-	// scripts counts the package scripts that were followed, but for those that run before or after another.
-	scripts int
-	depth   int
+	// scripts counts the package scripts that were called by name, and lines all the shell lines.
+	scripts, lines int
 }
 
 // call is a step that starts a test runner.
 type call struct {
 	tool
-	dir  string
-	args []string
+	name, dir string
+	args      []string
 }
 
-// maxSteps bounds the scripts that are followed, since they may call each other.
-const maxSteps = 200
+// maxLines bounds the shell lines that are followed, since scripts may call each other.
+const maxLines = 200
 
 func analyze(c runner.Command) *script {
 	s := new(script)
@@ -55,7 +56,7 @@ func (s *script) otherStep() { s.continues = s.continues || len(s.runners) > 0 }
 // line follows a shell line.
 func (s *script) line(dir, text string) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	if s.depth++; err != nil || s.depth > maxSteps {
+	if s.lines++; err != nil || s.lines > maxLines {
 		s.otherStep()
 		return
 	}
@@ -83,10 +84,12 @@ func (s *script) statements(dir string, all ...*syntax.Stmt) string {
 			for i, arg := range c.Args {
 				words[i] = literal(arg.Parts)
 			}
+			s.setsVariables = s.setsVariables || len(c.Assigns) > 0
 			if s.command(dir, words); len(words) == 2 && words[0] == "cd" {
 				dir = join(dir, words[1])
 			}
 		default: // a runner in a loop or a condition is not looked for
+			s.setsVariables = true
 			s.otherStep()
 		}
 		if statement.Background || statement.Negated {
@@ -128,9 +131,10 @@ func (s *script) command(dir string, words []string) {
 	}
 	name, args := programOf(words[0]), words[1:]
 	if t, ok := tools[name]; ok && t.runsTests(args) {
-		s.runners = append(s.runners, call{t, dir, args})
+		s.runners = append(s.runners, call{t, name, dir, args})
 		return
 	}
+	s.setsVariables = s.setsVariables || slices.Contains([]string{"env", "cross-env", "dotenv", "xvfb-run", "node", "source", "."}, name)
 	switch name {
 	case "npm", "yarn", "pnpm":
 		s.packageManager(dir, name, args)

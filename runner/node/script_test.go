@@ -63,8 +63,10 @@ func TestRepeat(t *testing.T) {
 		{"npm test", "tsc && jest", `npm test -- -t '^\s*(?:a\+b)\s*$' 'web/a\.js'`},
 		{"yarn --cwd web test", "", `yarn --cwd web test -t '^\s*(?:a\+b)\s*$' a.js`},
 		{"npm test -- --grep=x", "mocha", "npm test -- --grep=x web/a.js"},
-		{"npm test", "jest && tsc", "npm test"},
-		{"npm test", "npm run test:unit", "npm test"},
+		{"npm test", "mocha -f x && tsc", "npx mocha -f x web/a.js"},
+		{"npm test", "npm run test:unit -- -t x", `npx jest -t x 'web/a\.js'`},
+		{"npm test", "A=b jest && tsc", "npm test"},
+		{"npm test", "jest && mocha", "npm test"},
 	} {
 		if got := (Runner{}).Repeat(runner.Command{Dir: withScripts(t, c.script), Shell: c.line}, test).String(); got != c.want {
 			t.Errorf("%s with %q: got %s, want %s", c.line, c.script, got, c.want)

@@ -62,22 +62,23 @@ function steer(status, ran) {
   return request.narrow ? 1 : status;
 }
 
-// atExit calls last once, after every other listener, some of which set the status. It returns the status to exit with.
-function atExit(last) {
+// atExit calls end once, after every other listener, some of which set the status. It returns the status to exit with.
+function atExit(end) {
   let status;
-  const settle = (code) => (status = status === undefined ? last(Number(code || 0)) : status);
-  keepWrapped('emit', (emit) => function (event, ...args) {
-    const heard = emit.call(this, event, ...args);
-    if (event === 'exit') process.exitCode = settle(process.exitCode === undefined ? args[0] : process.exitCode);
-    return heard;
+  const settle = (code) => (status = status === undefined ? end(Number(code || 0)) : status);
+  // A test may emit the event itself, so each listener checks that the process is ending.
+  const first = () => {
+    const { reallyExit } = process; // a listener may call process.exit, which skips the others
+    if (process._exiting) process.reallyExit = (code) => reallyExit.call(process, settle(code));
+  };
+  const last = (code) => {
+    if (process._exiting) process.exitCode = settle(process.exitCode === undefined ? code : process.exitCode);
+  };
+  const listen = () => process.off('exit', first).prependListener('exit', first).off('exit', last).on('exit', last);
+  listen();
+  process.on('newListener', (event, listener) => {
+    if (event === 'exit' && listener !== first && listener !== last) Promise.resolve().then(listen);
   });
-  keepWrapped('reallyExit', (exit) => (code) => exit.call(process, settle(code)));
-}
-
-// keepWrapped wraps a method of the process, and any that takes its place. The package signal-exit replaces both.
-function keepWrapped(name, wrap) {
-  let method = wrap(process[name]);
-  Object.defineProperty(process, name, { configurable: true, get: () => method, set: (next) => (method = wrap(next)) });
 }
 
 // describe returns an error's message and stack.

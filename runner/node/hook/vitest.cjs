@@ -42,9 +42,13 @@ function wrap(prototype) {
   prototype.start = async function (...args) {
     begin('Vitest', () => ({ finished, ...collect(this) }));
     if (request.rerun) forRerun(this);
-    const result = await start.apply(this, args);
-    finished = true;
-    return result;
+    try {
+      const result = await start.apply(this, args);
+      finished = true;
+      return result;
+    } finally {
+      finished = finished || this.state.getFiles().length === 0; // it throws if there is no file, which the user may allow
+    }
   };
   prototype.runFiles = async function (specs, ...rest) {
     const chosen = specs.filter((spec) => wanted(spec.moduleId || spec[1]));
