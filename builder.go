@@ -31,11 +31,12 @@ type PastBuilder struct {
 	red, retried int                // results of the run being judged
 	metrics      map[string]float64 // the run's metrics that no earlier run has had yet
 	suites       suiteWatch
-	expected     int   // see Expect
-	timed        int   // tests that keep their durations
-	last         int32 // the test that Match found last
-	newer        *Run  // the run that Add took last
-	anyRun       bool  // the run to be judged is not known
+	repeats      map[int32]*repeats // by test number, for those with one failure
+	expected     int                // see Expect
+	timed        int                // tests that keep their durations
+	last         int32              // the test that Match found last
+	newer        *Run               // the run that Add took last
+	anyRun       bool               // the run to be judged is not known
 
 	// The run being added.
 	run      *PastRun
@@ -86,6 +87,19 @@ func NewPastBuilder(run *Run, names Names, needs Needs) *PastBuilder {
 	for i := range b.tests {
 		if t := &b.tests[i]; t.failing {
 			t.samplesWanted = int32(max(maxSamples/(b.red+b.retried), recentRuns))
+		}
+	}
+	if b.red > 0 && maxSamples/(b.red+b.retried) > outageRuns {
+		b.repeats = map[int32]*repeats{}
+		for i := range run.Results {
+			if r := &run.Results[i]; r.Status.Red() {
+				test := b.past.tests.only(&r.ID, int32(i))
+				if _, namesake := b.repeats[test]; namesake {
+					b.repeats[test] = nil
+				} else {
+					b.repeats[test] = &repeats{Failure: r.Failure()}
+				}
+			}
 		}
 	}
 	return b

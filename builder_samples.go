@@ -1,7 +1,9 @@
 package testdelta
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/testdelta/testdelta/internal/timed"
@@ -19,6 +21,9 @@ func (b *PastBuilder) finishRun() {
 	for _, test := range b.touched {
 		if b.tests[test].unscoped {
 			b.dropSharedFailures(test)
+		}
+		if b.run.Back > outageRuns && b.tests[test].failing && b.seenEnough(test) {
+			b.tests[test].samplesWanted = 1
 		}
 		b.count(&b.tests[test], &b.past.histories[test])
 	}
@@ -94,4 +99,47 @@ func (b *PastBuilder) dropSharedFailures(test int32) {
 	if more > 0 {
 		s.Status, s.Failures = Passed, nil
 	}
+}
+
+// enoughRepeats is how many samples with a test's present failure settle what it is.
+const enoughRepeats = 8
+
+// seenEnough reports whether a failing test's samples have its present failure so often
+// that older ones would change no verdict. A flake's streak is read to its start.
+func (b *PastBuilder) seenEnough(test int32) bool {
+	r, samples := b.repeats[test], b.past.histories[test].Samples
+	if r == nil {
+		return false
+	}
+	for ; r.counted < len(samples) && r.seen < enoughRepeats; r.counted++ {
+		if slices.ContainsFunc(samples[r.counted].Failures, r.isRepeatedBy) {
+			r.seen++
+		}
+	}
+	return r.seen == enoughRepeats && (samples[len(samples)-1].Status == Passed || !b.tests[test].passed)
+}
+
+// repeats counts the samples that have a test's present failure.
+type repeats struct {
+	Failure
+	counted, seen int
+}
+
+// isRepeatedBy is stricter than the comparison that decides verdicts, and much quicker:
+// only numbers of four digits or more may differ, as ports and times do.
+func (r *repeats) isRepeatedBy(f Failure) bool {
+	now, was := cmp.Or(r.Fingerprint, &Fingerprint{}), cmp.Or(f.Fingerprint, &Fingerprint{})
+	if now.Kind != was.Kind || !slices.Equal(now.Places, was.Places) {
+		return false
+	}
+	for a, b := r.Message, f.Message; a != b; a, b = a[1:], b[1:] {
+		restA, restB := strings.TrimLeft(a, "0123456789"), strings.TrimLeft(b, "0123456789")
+		if len(a)-len(restA) >= 4 && len(b)-len(restB) >= 4 {
+			a, b = restA, restB
+		}
+		if a == "" || b == "" || a[0] != b[0] {
+			return a == b
+		}
+	}
+	return true
 }

@@ -148,3 +148,22 @@ func TestPastOfFindsEachOfManyTests(t *testing.T) {
 		}
 	}
 }
+
+func TestReadingStopsOnceAFailureHasRepeatedEnough(t *testing.T) {
+	result := func(message string) *testdelta.Run {
+		r := testdelta.Result{ID: testdelta.ID{Name: "pay"}, Status: testdelta.Passed}
+		if message != "" {
+			r.Status, r.Message = testdelta.Failed, message
+		}
+		return &testdelta.Run{Results: []testdelta.Result{r}}
+	}
+	for now, want := range map[string]int{"got 503 from :40000": 217, "got 502 from :40000": 400} {
+		b := testdelta.NewPastBuilder(result(now), testdelta.Names{}, testdelta.Needs{})
+		for i := range 400 {
+			b.Add(result(map[bool]string{true: fmt.Sprint("got 503 from :", 50000+i)}[i%10 == 3]))
+		}
+		if got := len(b.Past().Of(testdelta.ID{Name: "pay"}).Samples); got != want {
+			t.Errorf("%q: read %d samples, want %d", now, got, want)
+		}
+	}
+}

@@ -5,7 +5,8 @@ package testdelta
 //
 //   - the latest 24 runs, with no gap;
 //   - the nearest run that has each of the run's metrics, within 1,000 runs;
-//   - for a test that is red now or passed on a retry, every sample (fewer if thousands are red);
+//   - for a test that is red now or passed on a retry, every sample, or past 216 runs
+//     those that show its present failure eight times (fewer if thousands are red);
 //   - for a test that was just fixed, 24 samples;
 //   - for any other test, the samples back to its latest pass or failure.
 type Needs struct {

@@ -58,6 +58,10 @@ func (cs *Cases) spread(in *testdelta.PastRun, f *testdelta.Failure) []Spread {
 	if spread, known := cs.spreads[key]; known || key.cause == 0 || cs.count(in)[key.cause].Tests < outageSize {
 		return spread
 	}
+	if !fingerprint.Of(f).HasOwnWords() { // different tests may share stock words by chance
+		cs.spreads[key] = nil
+		return nil
+	}
 	if in != nil {
 		back = in.Back
 	}
@@ -106,7 +110,7 @@ func (cs *Cases) count(run *testdelta.PastRun) map[uint64]Spread {
 	return counts
 }
 
-// cause returns 0 for a failure that has only stock words, as different tests may share those by chance.
+// cause returns a hash of a failure's kind, text and values.
 func (cs *Cases) cause(f *testdelta.Failure) uint64 {
 	text := failureText{message: f.Message}
 	if p := f.Fingerprint; p != nil {
@@ -114,9 +118,7 @@ func (cs *Cases) cause(f *testdelta.Failure) uint64 {
 	}
 	cause, known := cs.causes[text]
 	if !known {
-		if p := fingerprint.Of(f); p.HasOwnWords() {
-			cause = p.Cause()
-		}
+		cause = fingerprint.Of(f).Text()
 		cs.causes[text] = cause
 	}
 	return cause

@@ -12,6 +12,8 @@ import (
 )
 
 const (
+	// relandRuns is how long after its revert a change may be expected to land again.
+	relandRuns = 40
 	// A flake is rare if it happens less than once in this many runs.
 	rareFlake = 50
 	// A streak is a breakage once fewer than this share of the test's flakes would
@@ -91,7 +93,8 @@ func (e *evidence) recurring() string {
 
 // seenOnce: it came and went once, and never lasted. A bug and its fix look the same,
 // so more is needed. Either it names ports, ids or times, as flakes do. Or it failed for
-// one run only, and the test has other flakes. Retries that all failed count against it.
+// one run only, and the test has other flakes. Or it failed for one run, with a known kind
+// and place, too long ago for this to be a reverted change that lands again. Retries that all failed count against it.
 func (e *evidence) seenOnce() string {
 	if len(e.short) != 1 || len(e.long) > 0 || e.silent() || len(e.Result.Retries) > 0 {
 		return ""
@@ -100,7 +103,7 @@ func (e *evidence) seenOnce() string {
 	switch {
 	case once && others > 0:
 		return e.cameAndWent() + ", and flaked in other ways " + words.Count(others, "time")
-	case e.print.HasVolatile():
+	case e.print.HasVolatile(), once && e.short[0].age > relandRuns && e.print.Kind != "" && len(e.print.Places) > 0:
 		return e.cameAndWent()
 	}
 	return ""

@@ -65,7 +65,7 @@ func madeByItsBranch(p retryPass) bool {
 func (e *evidence) addStreak(s streak) {
 	var (
 		alike []*fingerprint.Print
-		own   streak
+		own   = streak{age: s.age}
 		last  *testdelta.Failure // most runs of a long streak repeat the one before
 		old   *fingerprint.Print // nil if last does not resemble this failure
 	)

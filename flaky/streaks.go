@@ -14,7 +14,10 @@ const shortStreak = 2
 const maxFailures = 16
 
 // streak is red results in a row that a pass ended.
-type streak struct{ samples []testdelta.Sample }
+type streak struct {
+	age     int // executions since it ended
+	samples []testdelta.Sample
+}
 
 func (s streak) short() bool { return len(s.samples) <= shortStreak }
 
@@ -63,7 +66,7 @@ func endedStreaks(samples []testdelta.Sample) (streaks []streak, runs int) {
 		switch {
 		case passed(s):
 			end()
-			open, reallyRan = streak{}, !s.Cached
+			open, reallyRan = streak{age: runs + 1}, !s.Cached
 		case s.Status.Red():
 			open.samples = append(open.samples, *s)
 		default:

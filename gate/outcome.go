@@ -80,6 +80,8 @@ type Test struct {
 
 	// Blocking is set if a rule that blocks holds this test against the run.
 	Blocking bool
+	// Owners are those that CODEOWNERS names for the test's file.
+	Owners []string
 	// Reruns is what running the test again showed, if it was.
 	Reruns *Evidence
 	// Rerun is a command that shows the failure again, where one is known.

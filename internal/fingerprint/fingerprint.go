@@ -139,6 +139,18 @@ func (p *Print) HasVolatile() bool { return p.volatile }
 // kind, text and values and, unless the text tells failures apart, one place.
 // It is 0 for a failure that cannot be told from others.
 func (p *Print) Cause() uint64 {
+	sum := hash(p.Text())
+	if sum == 0 || p.HasOwnWords() {
+		return uint64(sum)
+	}
+	for _, at := range p.Places {
+		sum = sum.text(at.File).number(uint32(at.Line))
+	}
+	return max(uint64(sum), 1)
+}
+
+// Text is [Print.Cause] with no regard to the place.
+func (p *Print) Text() uint64 {
 	if p.Silent() || p.cut {
 		return 0
 	}
@@ -151,11 +163,7 @@ func (p *Print) Cause() uint64 {
 		}
 		lines += one
 	}
-	if sum = sum.number(uint32(lines)).number(uint32(lines >> 32)); !p.HasOwnWords() {
-		for _, at := range p.Places {
-			sum = sum.text(at.File).number(uint32(at.Line))
-		}
-	}
+	sum = sum.number(uint32(lines)).number(uint32(lines >> 32))
 	return max(uint64(sum), 1)
 }
 
