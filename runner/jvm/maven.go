@@ -55,7 +55,11 @@ func (Maven) Prepare(c runner.Command, req runner.Request) (runner.Plan, error) 
 		}
 	}
 	if req.First != nil {
-		plan.Extent, plan.Keep = m.narrow(), plan.Paths
+		plan.Extent, plan.Keep = m.narrow(), slices.Clone(plan.Paths)
+		for _, module := range m.modules {
+			target := filepath.Join(m.root, module, "target")
+			plan.Keep = append(plan.Keep, filepath.Join(target, "jacoco.exec"), filepath.Join(target, "site", "jacoco"))
+		}
 		plan.Command = c.With(m.argv()...)
 	}
 	plan.Read = func(ctx context.Context, e runner.Ended) (*testdelta.Run, error) {

@@ -24,7 +24,9 @@ const parentPOM = `<project><modelVersion>4.0.0</modelVersion>
 	<groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter-engine</artifactId><version>debian</version>
 </dependency></dependencies>
 <build><plugins>
-	<plugin><artifactId>maven-clean-plugin</artifactId><version>3.2.0</version></plugin>
+	<plugin><artifactId>maven-clean-plugin</artifactId><version>3.2.0</version><dependencies><dependency>
+		<groupId>org.codehaus.plexus</groupId><artifactId>plexus-utils</artifactId><version>2.x</version>
+	</dependency></dependencies></plugin>
 	<plugin><artifactId>maven-install-plugin</artifactId><version>3.1.0</version></plugin>
 	<plugin><artifactId>maven-surefire-plugin</artifactId><version>2.22.3</version><configuration>
 		<systemPropertyVariables><faults>${project.basedir}/../faults</faults></systemPropertyVariables>
