@@ -13,13 +13,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
+	"mvdan.cc/sh/v3/shell"
 
 	"github.com/testdelta/testdelta/internal/gittest"
 )
 
-// onlyParsed are the examples that name a server.
+// onlyParsed are the examples that name a server, or that need a series of commits with real tests.
 var onlyParsed = []string{
 	"testdelta history merge .testdelta/history --history postgres://ci@db/tests",
+	"testdelta bisect TestCheckout",
+	"testdelta bisect 'cart pays' --good v1.4.0 -- npm test",
 }
 
 // standIns are the programs that examples call. The one named testdelta notes
@@ -136,7 +139,9 @@ func TestShownCommandsRun(t *testing.T) {
 		if !slices.Contains(commands, command) {
 			t.Errorf("%q is no longer shown", command)
 		}
-		cmd, args, err := rootCommand().Find(strings.Fields(command)[1:])
+		fields, err := shell.Fields(command, nil)
+		check(t, err)
+		cmd, args, err := rootCommand().Find(fields[1:])
 		check(t, err)
 		check(t, cmd.ParseFlags(args))
 		check(t, cmd.ValidateArgs(cmd.Flags().Args()))
