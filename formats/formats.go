@@ -10,13 +10,18 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats/allure"
 	"github.com/testdelta/testdelta/formats/ctrf"
+	"github.com/testdelta/testdelta/formats/cucumber"
+	"github.com/testdelta/testdelta/formats/googletest"
 	"github.com/testdelta/testdelta/formats/gotest"
 	"github.com/testdelta/testdelta/formats/hitspec"
 	"github.com/testdelta/testdelta/formats/jest"
 	"github.com/testdelta/testdelta/formats/junit"
+	"github.com/testdelta/testdelta/formats/libtest"
 	"github.com/testdelta/testdelta/formats/mocha"
 	"github.com/testdelta/testdelta/formats/nunit"
+	"github.com/testdelta/testdelta/formats/opentest"
 	"github.com/testdelta/testdelta/formats/playwright"
+	"github.com/testdelta/testdelta/formats/pytest"
 	"github.com/testdelta/testdelta/formats/rspec"
 	"github.com/testdelta/testdelta/formats/tap"
 	"github.com/testdelta/testdelta/formats/testng"
@@ -62,18 +67,20 @@ var ErrNoTests = errors.New("no tests")
 // Builtin returns the formats that every [Loader] knows, in the order it tries them.
 func Builtin() []Format {
 	return []Format{
-		junit.Format{}, trx.Format{}, nunit.Format{}, xunit.Format{}, testng.Format{},
+		junit.Format{}, trx.Format{}, nunit.Format{}, xunit.Format{}, testng.Format{}, opentest.Format{},
 		gotest.Format{}, allure.Format{}, hitspec.Format{}, ctrf.Format{},
-		jest.Format{}, mocha.Format{}, playwright.Format{}, rspec.Format{}, tap.Format{},
+		jest.Format{}, mocha.Format{}, playwright.Format{}, rspec.Format{},
+		pytest.Format{}, googletest.Format{}, libtest.Format{}, cucumber.Format{}, cucumber.Messages{}, tap.Format{},
 	}
 }
 
 // syntaxes reports whether a format's reports may be XML, and whether they may be JSON.
 func syntaxes(format Format) (xml, json bool) {
 	switch format.(type) {
-	case junit.Format, trx.Format, nunit.Format, xunit.Format, testng.Format:
+	case junit.Format, trx.Format, nunit.Format, xunit.Format, testng.Format, opentest.Format:
 		return true, false
-	case gotest.Format, allure.Format, hitspec.Format, ctrf.Format, jest.Format, mocha.Format, playwright.Format, rspec.Format:
+	case gotest.Format, allure.Format, hitspec.Format, ctrf.Format, jest.Format, mocha.Format, playwright.Format, rspec.Format,
+		pytest.Format, googletest.Format, libtest.Format, cucumber.Format, cucumber.Messages:
 		return false, true
 	case tap.Format:
 		return false, false

@@ -21,6 +21,8 @@ func Formats() []Format {
 		{"junit", JUnit}, {"gotest", goTest}, {"tap", tap}, {"ctrf", ctrf}, {"hitspec", hitspec},
 		{"trx", trx}, {"nunit", nunit}, {"xunit", xunit}, {"testng", testNG}, {"allure", nil},
 		{"jest", jest}, {"mocha", mocha}, {"playwright", playwright}, {"rspec", rspec},
+		{"pytest", pytest}, {"googletest", googletest}, {"libtest", libtest},
+		{"cucumber", cucumber}, {"cucumber-messages", cucumberMessages}, {"opentest", openTest},
 	}
 }
 

@@ -164,11 +164,14 @@ func (s *Scanner) next() (kind uint8, token []byte) {
 	return kind, token
 }
 
+// ErrCut is wrapped by the error for a document that ends too soon.
+var ErrCut = errors.New("the XML is cut short")
+
 func (s *Scanner) cutShort() error {
 	if len(s.starts) == 0 {
-		return errors.New("the XML is cut short inside a tag")
+		return fmt.Errorf("%w inside a tag", ErrCut)
 	}
-	return fmt.Errorf("the XML is cut short: %q is never closed", "<"+string(s.innermost())+">")
+	return fmt.Errorf("%w: %q is never closed", ErrCut, "<"+string(s.innermost())+">")
 }
 
 func (s *Scanner) open(tag []byte) error {

@@ -32,10 +32,15 @@ func (p *Parser) Finish(failed bool) (*testdelta.Run, error) {
 	if err := p.End(); err != nil {
 		return nil, err
 	}
+	return p.Run(failed), nil
+}
+
+// Run is [Parser.Finish] for a report whose end has been checked.
+func (p *Parser) Run(failed bool) *testdelta.Run {
 	if failed && !p.red {
 		p.Add(Unexplained("", "the report says that the run failed, but no test in it did"))
 	}
-	return &testdelta.Run{Results: p.pile.All()}, nil
+	return &testdelta.Run{Results: p.pile.All()}
 }
 
 // FailureText reads a message or a stack. It marks a cut before cleaning can hide it.
