@@ -42,13 +42,17 @@ func (w *worker) choose(name string, named bool, head []byte) (*reader, error) {
 	}
 	bareUTF16 := len(head) > 1 && (head[0] == 0) != (head[1] == 0) // UTF-16 without a byte order mark
 	damagedXML := xml && isXML(name) && (root == "" || bareUTF16)
-	unknownRoot := w.Only == "" && isXML(name) && suiteTag().Match(head) // tests, under a root element that no reader knows
+	if claimant == nil && w.Only == "" {
+		if foreign, ok := foreignReport(name, root, head); ok {
+			return nil, foreign.refusal()
+		}
+	}
 	var damagedJSON error
 	if json && root == "" && (isJSON(name) || named && bytes.HasPrefix(bytes.TrimSpace(head), []byte("{"))) {
 		damagedJSON = jsonError(head)
 	}
 	switch {
-	case claimant == nil && !named && !damagedXML && !unknownRoot && (damagedJSON == nil || isLooseJSON(head)):
+	case claimant == nil && !named && !damagedXML && (damagedJSON == nil || isLooseJSON(head)):
 		return nil, nil
 	case len(head) < headSize && len(bytes.TrimSpace(head)) == 0:
 		return nil, errors.New("the report is empty")
@@ -76,9 +80,8 @@ func claims(f Format, name string, head []byte) bool {
 }
 
 var (
-	suiteTag   = lazy.Regexp(`(?i)<testsuite[\s>]`)
 	looseStart = lazy.Regexp(`^\s*(?:[{\[]|/[/*])`)
-	reportKey  = lazy.Regexp(`"(?:tests|results|reportFormat|Action|uuid|historyId|testCaseId|fullName|testResults|full_description|specs)"\s*:`)
+	reportKey  = lazy.Regexp(`"(?:tests|results|reportFormat|Action|uuid|historyId|testCaseId|fullName|testResults|full_description|specs|nodeid|testsuites|elements)"\s*:`)
 )
 
 // isLooseJSON reports whether head, which is not valid JSON, looks like an unrelated file, such
