@@ -170,7 +170,8 @@ func (s *stream) endCase(m *message) {
 	if r.last != nil && !result.Status.Significant() { // a retry that did not run undoes no failure
 		result = *r.last
 	} else if r.last != nil {
-		result.Retries = append(r.last.Retries, trace.Attempt(r.last))
+		result.Retries = r.last.Retries
+		result.Retries = append(result.Retries, trace.Attempt(r.last))
 	}
 	if m.willBeRetried {
 		r.last = &result

@@ -53,7 +53,7 @@ func (p *parser) test() (r testdelta.Result) {
 		r.Status = testdelta.Broken
 	}
 	if setup.outcome != "" && teardown.outcome == "" && r.Status == testdelta.Unknown {
-		p.running = append(p.running, r.ID.String())
+		p.running = append(p.running, r.String())
 	}
 	var failures []trace.Failure
 	for _, s := range [...]stage{setup, call, teardown, crash} {
