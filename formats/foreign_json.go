@@ -26,8 +26,8 @@ var foreignKeys = map[string]foreign{
 var companions = map[string]string{"runnerVersion": "protocolVersion", "lastResult": "browsers", "step_type": "elements", "passPercent": "passes"}
 
 // byProductKeys are top-level members of files that quote outcomes and are no reports: Allure's
-// containers, history and generated pages.
-var byProductKeys = []string{"befores", "afters", "uid", "knownTestCaseIds"}
+// history and generated pages.
+var byProductKeys = []string{"uid", "knownTestCaseIds"}
 
 var (
 	// testWord finds a word for tests in a key, as in "testCases", "unit_tests" or "allSpecs".
@@ -66,6 +66,9 @@ func (l *level) isResult() bool {
 // foreignJSON looks through the start of a JSON document, or of JSON lines, for a runner that
 // it knows, and then for anything that has the outcome of a test.
 func foreignJSON(name string, head []byte) (foreign, bool) {
+	if strings.HasSuffix(name, "-container.json") { // Allure's fixtures, of which there may be one for each test
+		return foreign{}, false
+	}
 	if text := bytes.TrimSpace(head); len(text) == 0 || text[0] != '{' && text[0] != '[' || ownOutput().Match(head[:min(len(head), 64)]) {
 		return foreign{}, false
 	}
