@@ -7,28 +7,27 @@ import (
 	"github.com/testdelta/testdelta"
 )
 
-// JUnit returns a run as JUnit XML.
+// JUnit returns a run as Surefire's reports are once they have been merged into one file.
 func JUnit(run *testdelta.Run) []byte {
-	b, suite := []byte("<testsuites>\n"), ""
-	for i, r := range run.Results {
-		if r.Suite != suite {
-			if i > 0 {
-				b = append(b, "</testsuite>\n"...)
+	b := []byte(`<?xml version="1.0" encoding="UTF-8"?>` + "\n<testsuites>\n")
+	for _, suite := range suites(run) {
+		class := testdelta.Run{Results: suite}
+		c := class.Counts()
+		b = fmt.Appendf(b, `<testsuite name=%q time="%.3f" tests="%d" errors="%d" skipped="%d" failures="%d">`+"\n",
+			suite[0].Suite, class.Duration().Seconds(), c.Total, c.Broken, c.Skipped, c.Failed)
+		for _, r := range suite {
+			b = fmt.Appendf(b, `  <testcase name=%q classname=%q time="%.3f"`, r.Name, r.Suite, r.Duration.Seconds())
+			switch {
+			case r.Status == testdelta.Passed:
+				b = append(b, "/>\n"...)
+			case r.Status.Red():
+				b = fmt.Appendf(b, ">\n    <%s message=\"%s\" type=%q><![CDATA[%[3]s: %s\n]]></%[1]s>\n  </testcase>\n", word(r, "", "failure", "error", ""),
+					html.EscapeString(r.Message), word(r, "", "org.opentest4j.AssertionFailedError", "java.net.ConnectException", ""), r.Trace)
+			default:
+				b = append(b, ">\n    <skipped message=\"waits for the new schema\"/>\n  </testcase>\n"...)
 			}
-			b, suite = fmt.Appendf(b, "<testsuite name=%q>\n", r.Suite), r.Suite
 		}
-		b = fmt.Appendf(b, `  <testcase classname=%q name=%q time="%.3f"`, r.Suite, r.Name, r.Duration.Seconds())
-		switch tag := "failure"; r.Status {
-		case testdelta.Passed:
-			b = append(b, "/>\n"...)
-		case testdelta.Broken:
-			tag = "error"
-			fallthrough
-		case testdelta.Failed:
-			b = fmt.Appendf(b, "><%s message=\"%s\">%s</%[1]s></testcase>\n", tag, html.EscapeString(r.Message), html.EscapeString(r.Trace))
-		default:
-			b = append(b, "><skipped/></testcase>\n"...)
-		}
+		b = append(b, "</testsuite>\n"...)
 	}
-	return append(b, "</testsuite>\n</testsuites>\n"...)
+	return append(b, "</testsuites>\n"...)
 }

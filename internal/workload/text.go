@@ -3,7 +3,6 @@ package workload
 import (
 	"bytes"
 	"fmt"
-	"hash/fnv"
 	"strings"
 
 	"github.com/testdelta/testdelta"
@@ -59,16 +58,3 @@ func ctrf(run *testdelta.Run) []byte {
 	return append(bytes.TrimSuffix(b, []byte(",")), "]}}\n"...)
 }
 
-func allure(i int, r testdelta.Result) []byte {
-	id, start := fnv.New128a(), 1_700_000_000_000+int64(i)
-	_, _ = id.Write([]byte(r.String())) // a hash takes everything
-	b := fmt.Appendf(nil, `{"uuid":%q,"historyId":"%x","testCaseId":"%[2]x","name":%q,"fullName":"%s#%[3]s","status":%[5]q,"stage":"finished",`+
-		`"start":%d,"stop":%d,"steps":[],"attachments":[],"parameters":[],"links":[],"labels":[{"name":"suite","value":%[4]q},`+
-		`{"name":"testClass","value":%[4]q},{"name":"testMethod","value":%[3]q},{"name":"package","value":"com.example.shop"},`+
-		`{"name":"framework","value":"junit-platform"},{"name":"language","value":"java"}]`,
-		guid(i), id.Sum(nil), r.Name, r.Suite, word(r, "passed", "failed", "broken", "skipped"), start, start+r.Duration.Milliseconds())
-	if r.Status.Red() {
-		b = fmt.Appendf(b, `,"statusDetails":{"message":%q,"trace":%q}`, r.Message, r.Trace)
-	}
-	return append(b, '}')
-}

@@ -23,16 +23,16 @@ func (b *bench) contests() []contest {
 	long := input{"junit", b.shrunk(10_000), b.shrunk(1000)}
 	return []contest{{
 		fmt.Sprintf("show, %d JUnit cases", junit.tests), "go-junit", b.ours(junit, "show report"),
-		process{input: junit, program: b.program("gojunit"), args: []string{"report"}, want: fmt.Sprintf("^%d tests", junit.tests)}, 8, 4,
+		process{input: junit, program: b.program("gojunit"), args: []string{"report"}, want: fmt.Sprintf("^%d tests", junit.tests)}, 15, 10,
 	}, {
-		fmt.Sprintf("diff, two hitspec files of %d tests", hitspec.tests), "encoding/json", b.ours(hitspec, "diff before report"),
-		process{input: hitspec, program: b.program("decode"), args: []string{"before", "report"}, want: fmt.Sprintf("^%d tests", 2*hitspec.tests)}, 2.3, 2,
+		fmt.Sprintf("diff, two hitspec files of %d tests", hitspec.tests), "hitspec's decoding", b.ours(hitspec, "diff before report"),
+		process{input: hitspec, program: b.program("decode"), args: []string{"before", "report"}, want: fmt.Sprintf("^%d tests", 2*hitspec.tests)}, 8, 3,
 	}, {
 		fmt.Sprintf("gate, %d Allure results, %d runs", allure.tests, allure.runs), "allure quality-gate", b.ours(allure, "gate report --history history"),
 		process{
 			input: input{"allure-peer", allure.tests, allure.runs}, program: b.allure, args: []string{"quality-gate", "report"},
 			want: fmt.Sprintf(`failed tests\D+%d\D`, (allure.tests+24)/25), judges: true, // one test in 25 is red
-		}, 30, 8,
+		}, 40, 8,
 	}, {
 		fmt.Sprintf("gate, %d tests, %d runs", long.tests, long.runs), "our show", b.ours(long, "gate report --history history"),
 		b.ours(long, "show report"), 1.0 / 5, 0,
