@@ -12,7 +12,7 @@ func TestWholeBenchmarkAtTinySizes(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for _, want := range []string{
-		"| go-junit |", "| encoding/json |", "(needs -allure)", "| our show |", "(target 8.0x",
+		"| go-junit |", "| hitspec's decoding |", "(needs -allure)", "| our show |", "(target 8.0x",
 		"| reader trx: show | 100 |", "| 64 shards: gate | 100 |", "| in git: gate | 10 |",
 	} {
 		if !strings.Contains(string(out), want) {
