@@ -48,9 +48,10 @@ var allowed = []struct{ pkg, imports string }{
 	{"runner/...", "runner formats"},
 	{"rerun", "runner/... gate diff flaky"},
 
-	{"judge", "formats diff flaky gate gate/config history/... report/..."},
+	{"owners", "history/origin"},
+	{"judge", "owners formats diff flaky gate gate/config history/... report/..."},
 	{"run", "rerun runner/... judge gate gate/config history/origin formats"},
-	{"verify", "run rerun runner/... judge gate gate/config history/origin formats verify/affected"},
+	{"verify", "owners run rerun runner/... judge gate gate/config history/origin formats verify/affected"},
 	{"verify/affected", ""},
 	{"bisect", "run rerun runner/... judge"},
 

@@ -30,6 +30,8 @@ require mvdan.cc/sh/v3 v3.15.0
 
 require github.com/BurntSushi/toml v1.6.0
 
+require github.com/hmarr/codeowners v1.2.1
+
 require (
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0

@@ -1,5 +1,7 @@
 package gate
 
+import "github.com/testdelta/testdelta"
+
 const noConfigEdits = "noConfigEdits"
 
 // NoConfigEdits is broken by a change that edits the gate's configuration. It
@@ -22,9 +24,9 @@ type ConfigEdit struct {
 }
 
 // compare fills in what the edit let through.
-func (e *ConfigEdit) compare(o *Outcome) error {
+func (e *ConfigEdit) compare(o *Outcome, owners func(*testdelta.Result) []string) error {
 	before := e.Before
-	before.Now = o.Now
+	before.Now, before.Owners = o.Now, owners
 	then, err := before.check(o.Comparisons, e.File)
 	if err != nil {
 		return err

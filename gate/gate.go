@@ -24,6 +24,8 @@ type Gate struct {
 	Rules []Rule
 	// Off names the default rules to leave out; see [Defaults].
 	Off []string
+	// Owners returns the owners of a result's test; see package owners.
+	Owners func(*testdelta.Result) []string
 	// Now is the time at which entries expire and ages are taken. Zero means the present.
 	Now time.Time
 	// Edit is set if the change under test edits the file that this gate was read from.
@@ -52,7 +54,7 @@ func (g Gate) CheckAll(environments ...Comparison) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o, g.Edit.compare(o)
+	return o, g.Edit.compare(o, g.Owners)
 }
 
 func (g Gate) check(environments []Comparison, editedConfig string) (*Outcome, error) {
@@ -72,7 +74,8 @@ func (g Gate) check(environments []Comparison, editedConfig string) (*Outcome, e
 	}
 	o.Stale = quarantine(o, g.Quarantine)
 	foldParents(o.Tests)
-	o.Violations = All(append(rules, enoughHistory(g.Needs()))...).Check(o)
+	ownersKnown := o.lookUpOwners(g.Owners)
+	o.Violations = All(append(rules, enoughHistory(g.Needs()), ownersKnown)...).Check(o)
 	o.markBlocking()
 	return o, nil
 }
@@ -132,6 +135,7 @@ func (o *Outcome) markBlocking() {
 	for _, v := range o.Violations {
 		for _, t := range v.Tests {
 			t.Blocking = t.Blocking || !v.Warning
+			t.findOwners()
 		}
 	}
 }

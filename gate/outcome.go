@@ -80,7 +80,8 @@ type Test struct {
 
 	// Blocking is set if a rule that blocks holds this test against the run.
 	Blocking bool
-	// Owners are those that CODEOWNERS names for the test's file.
+	// Owners are those that CODEOWNERS names for the test's file. A test that passes as
+	// before, and breaks no rule, gets them only from [OwnedBy] or [Outcome.FindOwners].
 	Owners []string
 	// Reruns is what running the test again showed, if it was.
 	Reruns *Evidence
@@ -88,6 +89,7 @@ type Test struct {
 	Rerun string
 
 	began       *testdelta.PastRun // where the failure began, if it continues one
+	lookup      *ownerLookup       // nil once Owners is set
 	excused     bool               // nobody has been blocked for this failure yet
 	stopsOthers bool               // a crash that kept tests from running
 }

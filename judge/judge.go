@@ -17,6 +17,7 @@ import (
 	"github.com/testdelta/testdelta/gate/config"
 	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/history/origin"
+	"github.com/testdelta/testdelta/owners"
 )
 
 // Job says how to judge. The zero value is the command with no flags and no
@@ -39,6 +40,8 @@ type Job struct {
 	Record bool
 	// Outputs are the files that the caller writes. They do not make the work tree dirty.
 	Outputs []string
+	// Owners finds the owners of tests, unless the gate has its own way. The default is that of the current folder.
+	Owners *owners.Finder
 
 	opening sync.Mutex
 	history *history.History
@@ -68,7 +71,7 @@ func (j *Job) Diff(ctx context.Context, base, current string, rules ...gate.Rule
 	if err != nil {
 		return nil, err
 	}
-	g := j.Gate.OnFailures()
+	g := j.gateFor(ctx, comparisons[0].Run).OnFailures()
 	g.Rules = rules
 	return g.CheckAll(comparisons...)
 }
@@ -116,7 +119,7 @@ func (j *Job) inHistory(ctx context.Context, run *testdelta.Run) (c gate.Compari
 }
 
 func (j *Job) check(ctx context.Context, comparisons []gate.Comparison, file func() configFile, record bool) (*gate.Outcome, error) {
-	g := j.Gate
+	g := j.gateFor(ctx, comparisons[0].Run)
 	g.Edit = file().edit(comparisons[0])
 	outcome, err := g.CheckAll(comparisons...)
 	if err != nil || !record {

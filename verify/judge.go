@@ -9,6 +9,7 @@ import (
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/history/origin"
 	"github.com/testdelta/testdelta/judge"
+	"github.com/testdelta/testdelta/owners"
 	"github.com/testdelta/testdelta/rerun"
 )
 
@@ -42,7 +43,7 @@ func (v *verifier) judge(ctx context.Context, tasks []*task) (*gate.Outcome, err
 	}
 	c.Past = v.base.Past(base)
 	origin.Detector{Dir: v.Dir}.ListChanged(ctx, run, v.from.Commit)
-	o, err := (&judge.Job{Config: v.Config}).Conclude(ctx, c)
+	o, err := (&judge.Job{Config: v.Config, Owners: owners.Open(ctx, v.Dir)}).Conclude(ctx, c)
 	if err != nil {
 		return nil, err
 	}

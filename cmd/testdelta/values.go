@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/period"
 )
@@ -67,4 +69,14 @@ func periodInto(d *time.Duration) func(string) error {
 		*d, err = period.Parse(text)
 		return err
 	}
+}
+
+// registerOwners adds --owner, with some more words for its help.
+func registerOwners(cmd *cobra.Command, owners *[]string, more string) {
+	cmd.Flags().Func("owner", "show only the tests of the owner with this `name` in CODEOWNERS, or of several"+more, func(name string) error {
+		if *owners = append(*owners, strings.Fields(strings.ReplaceAll(name, ",", " "))...); strings.Trim(name, ", ") == "" {
+			return errors.New("name an owner, such as @shop/payments")
+		}
+		return nil
+	})
 }

@@ -16,7 +16,11 @@ import (
 )
 
 // verdictOutput is the output of the commands that judge.
-type verdictOutput struct{ output[*gate.Outcome] }
+type verdictOutput struct {
+	output[*gate.Outcome]
+	owners []string
+	whole  *gate.Outcome // with the tests of every owner
+}
 
 func (out *verdictOutput) register(cmd *cobra.Command) {
 	out.output.register(cmd,
@@ -27,8 +31,11 @@ func (out *verdictOutput) register(cmd *cobra.Command) {
 			return html.Options{BaselineName: opt.BaselineName, CurrentName: opt.CurrentName}.Outcome(w, o)
 		}},
 		format[*gate.Outcome]{"junit", report.Options.JUnit},
-		format[*gate.Outcome]{"hitspec", report.Options.Hitspec},
+		format[*gate.Outcome]{"hitspec", func(opt report.Options, w io.Writer, _ *gate.Outcome) error {
+			return opt.Hitspec(w, out.whole) // it has no way to say that tests are left out
+		}},
 	)
+	registerOwners(cmd, &out.owners, "; the exit status is still that of all tests")
 }
 
 // conclude writes an outcome, and returns errBlocked if it fails. If cannotJudge is set, it
@@ -43,8 +50,13 @@ func (out *verdictOutput) conclude(cmd *cobra.Command, o *gate.Outcome, cannotJu
 			return err
 		}
 	}
-	err := errors.Join(cannotJudge, out.write(cmd, o))
-	ci.Options{Summary: out.Options}.Announce(cmd.ErrOrStderr(), o)
+	if out.All || slices.ContainsFunc(out.targets, func(t target[*gate.Outcome]) bool { return t.name == "html" }) {
+		o.FindOwners() // these list the tests that pass, too
+	}
+	out.whole = o
+	shown := o.ForOwners(out.owners...)
+	err := errors.Join(cannotJudge, out.write(cmd, shown))
+	ci.Options{Summary: out.Options}.Announce(cmd.ErrOrStderr(), shown)
 	if err == nil && !o.Passed() {
 		return errBlocked
 	}

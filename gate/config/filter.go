@@ -29,6 +29,7 @@ func filterInto(into *gate.Filter, adapt func(gate.Filter) gate.Filter) reader {
 		err := v.fields(fields{
 			"suite":      by(gate.InSuite),
 			"env":        by(gate.InEnv),
+			"owner":      by(gate.OwnedBy),
 			"label":      by(withLabel),
 			"status":     by(withStatus, "passed", "failed", "broken", "skipped", "unknown"),
 			"transition": by(as(gate.WithTransition), names(diff.New, diff.Fixed, diff.Regressed, diff.Malfunctioned)...),

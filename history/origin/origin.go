@@ -87,6 +87,13 @@ func (d Detector) Trace(ctx context.Context, run *testdelta.Run) error {
 	return ctx.Err()
 }
 
+// Forge returns the links to the repository and to its CI runs, as far as they are known.
+func (d Detector) Forge(ctx context.Context) testdelta.Forge {
+	job, _ := d.job() // without git or the CI system there are fewer links
+	tree, _ := openCheckout(ctx, d.Dir, job.inCI)
+	return job.site.forge(ctx, tree)
+}
+
 func (d Detector) job() (job, error) { return detectJob(d.getenv) }
 
 func (d Detector) getenv(name string) string {

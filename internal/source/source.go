@@ -44,6 +44,7 @@ type index struct {
 	byName  map[string][]string // sorted paths, by their last element
 	byEnd   map[string][]string // the same by each run of last elements, for the names asked for
 	modules map[string]string   // the folder of each Go module
+	tests   *testIndex          // made when the file of a test is first asked for
 }
 
 func newIndex(ctx context.Context, dir string) *index {

@@ -21,6 +21,23 @@ const longestName = 1024
 var codeExtensions = strings.Fields(`.py .java .kt .scala .groovy .clj .js .mjs .cjs .jsx .ts .mts .cts .tsx .rb .php
 	.cs .fs .vb .c .cc .cpp .cxx .m .swift .dart .ex .exs .erl .pl .t .sh .bats .lua .feature .robot`)
 
+// IsCode reports whether a class or a module may be named after a file.
+func IsCode(file string) bool { return slices.Contains(codeExtensions, path.Ext(file)) }
+
+// MayHoldTests reports whether a path looks like that of a test's file.
+func MayHoldTests(file string) bool {
+	lower := strings.ToLower(file)
+	return strings.Contains(lower, "test") || strings.Contains(lower, "spec")
+}
+
+// ClassPath turns a dotted name into a path with no extension: shop.CartTest$Empty into shop/CartTest.
+func ClassPath(suite string) string {
+	class, _, _ := strings.Cut(classSeparators.Replace(suite), "$")
+	return class
+}
+
+var classSeparators = strings.NewReplacer(".", "/", `\`, "/", "+", "$")
+
 // Files is the files that a change touches.
 type Files struct {
 	// paths has each way to end a changed path. It is true if the file may hold tests, going by its path.
@@ -41,8 +58,8 @@ type Files struct {
 func New(changed []testdelta.ChangedFile) Files {
 	f := Files{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[[2]string]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, file := range changed {
-		lower, extension := strings.ToLower(file.Path), path.Ext(file.Path)
-		stem, isTest := strings.TrimSuffix(file.Path, extension), strings.Contains(lower, "test") || strings.Contains(lower, "spec")
+		extension := path.Ext(file.Path)
+		stem, isTest := strings.TrimSuffix(file.Path, extension), MayHoldTests(file.Path)
 		addEndings(f.paths, file.Path, isTest)
 		switch {
 		case strings.Contains("/"+file.Path, "/testdata/"):
@@ -51,7 +68,7 @@ func New(changed []testdelta.ChangedFile) Files {
 			f.addGoTests(file)
 		case extension == ".rs":
 			f.addRust(stem)
-		case slices.Contains(codeExtensions, extension):
+		case IsCode(file.Path):
 			addEndings(f.modules, stem, isTest)
 			f.addTitles(file.Before)
 		}
@@ -113,8 +130,7 @@ func (f Files) hasFile(suite string) bool {
 // hasClass reports whether a dotted name, such as shop.CartTest$Empty or
 // tests.test_cart.TestEmpty, leads to a changed file.
 func (f Files) hasClass(suite string) bool {
-	class, _, _ := strings.Cut(strings.NewReplacer(".", "/", `\`, "/", "+", "$").Replace(suite), "$")
-	for {
+	for class := ClassPath(suite); ; {
 		module, name := path.Split(class)
 		// One word alone may as well name the code under test.
 		if isTest, changed := f.modules[class]; isTest || changed && module != "" {
