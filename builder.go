@@ -179,6 +179,11 @@ func (b *PastBuilder) Wants(test int32) bool {
 	return t.samplesWanted > 0 || t.failing || t.timed && len(b.past.runs) <= recentRuns
 }
 
+// WantsBase is [PastBuilder.Wants] for the runs of the base branch that [PastBuilder.WantsRun] does not ask for.
+func (b *PastBuilder) WantsBase(test int32) bool {
+	return test < 0 && b.Wants(test) || test >= 0 && b.tests[test].samplesWanted > 0
+}
+
 // WantsTests reports whether any test's results are still wanted from runs of the base branch.
 func (b *PastBuilder) WantsTests() bool {
 	return b.open > 0 || b.timed > 0 && len(b.past.runs) <= recentRuns

@@ -44,9 +44,9 @@ func (h *History) Before(ctx context.Context, run *testdelta.Run, needs ...testd
 		if err != nil {
 			return err
 		}
-		past, err = h.build(ctx, run, id, choice, wanted)
+		past, err = h.build(ctx, p.files, run, id, choice, wanted)
 		if archive.Lost(err) && h.archive.Remember(ctx, x.Like(&run.Info), run) { // so that a gate gets to record, and mend
-			past, err = h.build(ctx, run, id, choice, wanted)
+			past, err = h.build(ctx, p.files, run, id, choice, wanted)
 		}
 		if err != nil {
 			return err
@@ -66,23 +66,27 @@ const manyRed = 10
 
 // build reads the chosen runs into a past.
 func (h *History) build(
-	ctx context.Context, run *testdelta.Run, id string, choice *baseline.Choice, needs testdelta.Needs,
+	ctx context.Context, f *archive.Files, run *testdelta.Run, id string, choice *baseline.Choice, needs testdelta.Needs,
 ) (testdelta.Past, error) {
 	if len(choice.Runs) == 0 {
 		return testdelta.Past{}, nil
 	}
 	red := run.Counts().Red()
 	failing := red > 0 || slices.ContainsFunc(run.Results, func(r testdelta.Result) bool { return len(r.Retries) > 0 })
-	needed := choice.Runs // a test that failed needs every run
-	if !failing {
-		needed = needed[:min(len(needed), timed.Runs)]
-	}
-	defer h.archive.Preload(ctx, needed, len(run.Results), red >= manyRed)()
 	b := testdelta.NewPastBuilder(run, h.Names, needs)
 	b.Expect(len(choice.Runs))
 	reader := h.archive.NewReader(b.Match, b.Wants)
 	reader.Hasty = !failing && needs == testdelta.Needs{}
-	if err := h.addBaseRuns(ctx, b, reader, choice.Runs); err != nil || red == 0 {
+	base := baseReading{archive: h.archive, builder: b, reader: reader, runs: choice.Runs}
+	needed := choice.Runs[:min(len(choice.Runs), timed.Runs)]
+	if failing { // a test that failed needs every run
+		if !needs.Durations {
+			base.skimmer = h.newSkimmer(f, b, run)
+		}
+		needed = base.toOpen()
+	}
+	defer h.archive.Preload(ctx, needed, len(run.Results), red >= manyRed)()
+	if err := base.read(ctx); err != nil || red == 0 {
 		return b.Past(), err
 	}
 	// add adds some parts of a run, attempt by attempt, newest first.
@@ -106,43 +110,6 @@ func (h *History) build(
 		}
 	}
 	return b.Past(), nil
-}
-
-// addBaseRuns reads the candidates, as far as the builder wants them.
-func (h *History) addBaseRuns(ctx context.Context, b *testdelta.PastBuilder, reader *archive.Reader, runs archive.Index) error {
-	conflicting := 0 // such runs do not count
-	wanted := func(i int) bool {
-		return b.WantsRun(i+1-conflicting, runs[i].Kind() != archive.Partial) || b.WantsTests() && reader.MayHold(runs[i])
-	}
-	for stored, err := range h.archive.Scan(ctx, runs, wanted) {
-		if err != nil {
-			return err
-		}
-		if stored.Conflicting {
-			conflicting++
-			continue
-		}
-		run := &testdelta.PastRun{Info: stored.Info, Counts: stored.Counts, Back: stored.Position + 1 - conflicting}
-		reading := b.Begin(run, testdelta.OnBase)
-		run.Results, err = reader.Read(ctx, stored, stored.Current, reading, b.AddResult)
-		if reading.Missing && err == nil {
-			run.Config, err = h.archive.Config(stored.Current[0])
-		}
-		if reading.Missing && err == nil {
-			run.Duration, err = h.archive.Duration(stored)
-		}
-		if reading.Failures && err == nil {
-			run.Failures, err = reader.Failures(ctx, stored)
-		}
-		// Earlier attempts give no verdict, but what they did is evidence like any other.
-		if err == nil {
-			err = addAttempts(ctx, b, reader, stored, stored.Replaced, testdelta.Replaced, run.Back)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // addAttempts adds some parts of a run, each attempt as a run of its own, newest first.

@@ -62,8 +62,12 @@ func (h *History) Record(ctx context.Context, run *testdelta.Run) (added bool, e
 		if kept.Recorded = nextTime(inEnv, &kept.Info); kept.ID == "" {
 			kept.ID = newID(kept.Recorded)
 		}
-		if _, err := h.archive.Put(ctx, p.files, &kept, inEnv.Like(&kept.Info), inEnv.Ahead()); err != nil {
+		name, err := h.archive.Put(ctx, p.files, &kept, inEnv.Like(&kept.Info), inEnv.Ahead())
+		if err != nil {
 			return err
+		}
+		if name.OnBase() && kept.Shard.Index <= 1 {
+			_ = h.archive.Summarise(ctx, p.files, inEnv) // it only saves time, and the run is stored
 		}
 		run.ID, run.Recorded, added = kept.ID, kept.Recorded, true
 		return nil

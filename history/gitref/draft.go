@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -66,7 +67,13 @@ func (d *draft) commit(ctx context.Context, afresh bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if afresh = afresh || len(d.kept) < len(t.blobs); len(added) == 0 && !afresh {
+	var summaries []string // they come and go, and are not worth a forced update
+	for name := range t.blobs {
+		if d.kept[name] == "" && strings.HasSuffix(name, ".summary") {
+			summaries = append(summaries, name)
+		}
+	}
+	if afresh = afresh || len(d.kept)+len(summaries) < len(t.blobs); len(added)+len(summaries) == 0 && !afresh {
 		return t.tip, nil
 	}
 	// The random word keeps two processes in one clone from writing the same pack.
@@ -81,6 +88,9 @@ func (d *draft) commit(ctx context.Context, afresh bool) (string, error) {
 		}
 	} else if t.tip != "" {
 		fmt.Fprintf(&script, "from %s\n", t.tip)
+		for _, name := range summaries {
+			fmt.Fprintf(&script, "D %s\n", name)
+		}
 	}
 	for _, name := range slices.Sorted(slices.Values(added)) {
 		data, err := d.added.Get(ctx, name)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,9 +31,6 @@ func (d Detector) Describe(ctx context.Context) *testdelta.Run {
 func (d Detector) markRepository(ctx context.Context, run *testdelta.Run, tree checkout) {
 	if run.Repository != nil {
 		return
-	}
-	if d.Getenv == nil {
-		d.Getenv = os.Getenv
 	}
 	var marks []string
 	for _, remote := range tree.remotes(ctx) {

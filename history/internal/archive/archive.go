@@ -24,10 +24,11 @@ type Store interface {
 
 // Archive is the runs in a store. It is safe for concurrent use.
 type Archive struct {
-	store    Store
-	parts    cache[*Part]
-	rosters  cache[*part.Roster]
-	verdicts cache[part.Verdicts]
+	store     Store
+	parts     cache[*Part]
+	rosters   cache[*part.Roster]
+	verdicts  cache[part.Verdicts]
+	summaries cache[*part.Summary]
 }
 
 // New returns the archive in a store.

@@ -50,9 +50,15 @@ func (c *checker) found(file, problem, repair string) {
 }
 
 func (c *checker) checkBytes(ctx context.Context, f *Files) error {
-	for _, name := range slices.Concat(f.markers, f.rosters, texts(f.Parts), f.verdicts) {
+	for _, name := range slices.Concat(f.markers, f.rosters, texts(f.Parts), f.verdicts, f.summaries) {
 		_, err := getWhole(ctx, c.store, name)
-		if errors.Is(err, part.ErrDamaged) {
+		switch {
+		case !errors.Is(err, part.ErrDamaged):
+		case isSummary(name):
+			if c.found(name, "it is damaged; it only saves time, so nothing is lost", "deleted"); c.repair {
+				err = c.delete(ctx, name)
+			}
+		default:
 			err = c.mend(ctx, name, "it is damaged, and with it "+c.contentOf(ctx, f, name))
 		}
 		if err = cmp.Or(UnlessLost(err), ctx.Err()); err != nil {

@@ -13,6 +13,7 @@ const (
 	markerSuffix    = ".pruned"
 	verdictsSuffix  = ".verdicts"
 	forgottenSuffix = ".forgotten"
+	summarySuffix   = ".summary"
 	asideSuffix     = ".damaged"
 
 	hashLength = 32
@@ -23,10 +24,10 @@ type Files struct {
 	// Parts are sorted, and without those of forgotten runs.
 	Parts []Name
 
-	dead                       []Name // the parts of forgotten runs
-	rosters, markers, verdicts []string
-	forgotten                  map[string]bool // by the names of the files
-	aside, temporary           []string
+	dead                        []Name // the parts of forgotten runs
+	rosters, markers, verdicts  []string
+	forgotten                   map[string]bool // by the names of the files
+	summaries, aside, temporary []string
 }
 
 // Files lists the store.
@@ -54,6 +55,8 @@ func filesOf(ctx context.Context, store Store) (*Files, error) {
 			f.markers = append(f.markers, name)
 		case isVerdicts(name):
 			f.verdicts = append(f.verdicts, name)
+		case isSummary(name):
+			f.summaries = append(f.summaries, name)
 		case isForgotten(name):
 			f.forgotten[name] = true
 		case isAside(name):
@@ -75,7 +78,7 @@ func (f *Files) stored() [][]string {
 	for name := range f.forgotten {
 		marks = append(marks, name)
 	}
-	return [][]string{append(marks, f.markers...), f.rosters, texts(slices.Concat(f.Parts, f.dead)), f.verdicts}
+	return [][]string{append(marks, f.markers...), f.rosters, texts(slices.Concat(f.Parts, f.dead)), f.verdicts, f.summaries}
 }
 
 func texts(names []Name) []string {
@@ -114,7 +117,7 @@ func isVerdicts(name string) bool {
 // isStored reports whether a name is that of a file that travels between stores.
 func isStored(name string) bool {
 	return strings.HasSuffix(name, partSuffix) && Name(name).valid() ||
-		hashed(name, rosterSuffix) || hashed(name, markerSuffix) || isVerdicts(name) || isForgotten(name)
+		hashed(name, rosterSuffix) || hashed(name, markerSuffix) || isVerdicts(name) || isForgotten(name) || isSummary(name)
 }
 
 // isTemporary reports whether a name is one under which a folder writes a file before

@@ -49,6 +49,9 @@ func (a *Archive) tidy(ctx context.Context) error {
 		return err
 	}
 	a.Sweep(ctx, f)
+	if err := a.delete(ctx, f.staleSummaries()...); err != nil {
+		return err
+	}
 	parts := f.withAside()
 	judged := setOf(parts, Name.verdictsPrefix)
 	if err := a.delete(ctx, slices.DeleteFunc(f.verdicts, func(name string) bool { return judged[name[:verdictsPrefixLength]] })...); err != nil {

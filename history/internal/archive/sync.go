@@ -146,6 +146,8 @@ func (t *transfer) bring(ctx context.Context, name string, had bool) error {
 		err = t.to.ensure(ctx, name, data)
 	case err == nil:
 		err = write(ctx, t.to.store, name, data)
+	case Lost(err) && isSummary(name): // the next recording makes it again
+		return t.to.delete(ctx, name)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -177,7 +179,7 @@ func (t *transfer) clear(ctx context.Context, want *Files) error {
 		}
 	}
 	parts := slices.DeleteFunc(slices.Clone(t.ours.Parts), func(n Name) bool { return notReplaced[n.key()] })
-	gone := slices.DeleteFunc(slices.Concat(texts(parts), texts(t.ours.dead), t.ours.markers), func(name string) bool { return wanted[name] })
+	gone := slices.DeleteFunc(slices.Concat(texts(parts), texts(t.ours.dead), t.ours.markers, t.ours.summaries), func(name string) bool { return wanted[name] })
 	if err := t.to.delete(ctx, gone...); err != nil {
 		return err
 	}

@@ -118,8 +118,7 @@ func (p *Part) Failed() []int32 { return p.failed }
 
 // Outcome fills in r from a slot that is not Absent, and its mark: all but the entry and the duration.
 func (p *Part) Outcome(slot int, m Mark, r *testdelta.Result) error {
-	r.Status, r.Cached, r.Ownerless = m.Status(), m.Cached(), m&markOwnerless != 0
-	if r.Muted, r.Flaky = m&markMuted != 0, m&markFlaky != 0; m&markDetail == 0 {
+	if m.Fill(r); m&markDetail == 0 {
 		return nil
 	}
 	if err := p.UnpackDetails(); err != nil {

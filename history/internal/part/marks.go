@@ -38,6 +38,11 @@ func (m Mark) Ran() testdelta.Status {
 // Cached reports whether the runner replayed the result.
 func (m Mark) Cached() bool { return m&markCached != 0 }
 
+// Fill sets a result's status and flags from a mark that is not Absent.
+func (m Mark) Fill(r *testdelta.Result) {
+	r.Status, r.Cached, r.Ownerless, r.Muted, r.Flaky = m.Status(), m.Cached(), m&markOwnerless != 0, m&markMuted != 0, m&markFlaky != 0
+}
+
 func markOf(r *testdelta.Result) Mark {
 	if r == nil {
 		return Absent

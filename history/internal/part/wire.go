@@ -23,6 +23,7 @@ const (
 	markerMagic    = "TDPR"
 	verdictsMagic  = "TDVD"
 	forgottenMagic = "TDFG"
+	summaryMagic   = "TDSM"
 
 	// maxSection bounds a decompressed section: some ten million long names.
 	maxSection = 1 << 30
@@ -57,7 +58,7 @@ func unseal(data []byte, magic string) ([]byte, error) {
 // Check reports whether data is a whole file of a version that can be read.
 func Check(data []byte) error {
 	magic := partMagic
-	if m := string(data[:min(len(data), len(magic))]); slices.Contains([]string{rosterMagic, markerMagic, verdictsMagic, forgottenMagic}, m) {
+	if m := string(data[:min(len(data), len(magic))]); slices.Contains([]string{rosterMagic, markerMagic, verdictsMagic, forgottenMagic, summaryMagic}, m) {
 		magic = m
 	}
 	_, err := unseal(data, magic)

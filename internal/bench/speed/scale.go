@@ -113,6 +113,7 @@ func (b *bench) series() (all []series) {
 	}
 	add("files of 5 tests", "files", 0, []int{5 * b.shrunk(2000), 5 * b.shrunk(20_000)}, "show report")
 	add("all failing", "failing", 10, b.sizes, slices.Concat(files, stored, verdicts)...)
+	add("namesakes", "namesakes", 2, within(1, 100_000), files[1], gate)
 	add("all names new", "renamed", 10, b.sizes, slices.Concat(files[1:], slices.DeleteFunc(stored, func(line string) bool { return line == test }))...)
 	add("all names new", "renamed", 10, b.sizes, "history test checksOut* HISTORY")
 	add("64 shards", "shards", 10, within(64, math.MaxInt), gate, "gate run:10 HISTORY", "gate report/1.xml --shard 1/64 HISTORY", flaky, list)
@@ -129,9 +130,9 @@ func (b *bench) printScale() (failed error) {
 		}
 		defer func() { failed = errors.Join(failed, b.database("", "clear")) }()
 	}
-	fmt.Println("| work | tests | wall ms | CPU ms | MiB | time per 10x | memory per 10x |")
+	fmt.Println("| work | size | wall ms | CPU ms | MiB | time per 10x | memory per 10x |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
-	for _, s := range b.series() {
+	for _, s := range append(b.series(), b.seriesOfRuns()...) {
 		if b.only.MatchString(s.name) {
 			failed = errors.Join(failed, b.printSeries(s))
 		}

@@ -14,6 +14,7 @@ func TestWholeBenchmarkAtTinySizes(t *testing.T) {
 	for _, want := range []string{
 		"| go-junit |", "| hitspec's decoding |", "(needs -allure)", "| our show |", "(target 8.0x",
 		"| reader trx: show | 100 |", "| 64 shards: gate | 100 |", "| in git: gate | 10 |",
+		"| namesakes: diff | 100 |", "| runs of 100 tests: history import | 50 |",
 	} {
 		if !strings.Contains(string(out), want) {
 			t.Errorf("no %q in:\n%s", want, out)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/history/jsonl"
 	"github.com/testdelta/testdelta/internal/workload"
 )
 
@@ -61,6 +62,10 @@ func generate(args []string) error {
 		return repository(runs, next)
 	case "failing":
 		return project("junit", runs, func(i int) *testdelta.Run { return failing(next(i), i >= runs/2) })
+	case "namesakes":
+		return project("junit", runs, func(i int) *testdelta.Run { return namesakes(next(i)) })
+	case "long":
+		return errors.Join(project("junit", runs, next), export())
 	case "renamed":
 		return project("junit", runs, func(i int) *testdelta.Run { return renamed(next(i), i) })
 	case "hitspec-pair":
@@ -89,6 +94,15 @@ func project(format string, runs int, next func(int) *testdelta.Run) error {
 		}
 	}
 	return write(format, "report", next(runs))
+}
+
+// export writes "export" from "history".
+func export() error {
+	file, err := os.Create("export")
+	if err != nil {
+		return err
+	}
+	return errors.Join(jsonl.Export(context.Background(), file, history.New(history.Folder("history"))), file.Close())
 }
 
 // record stores the i-th run, with the identities that the format's reader gives its tests.

@@ -34,6 +34,14 @@ func failing(run *testdelta.Run, now bool) *testdelta.Run {
 	return run
 }
 
+// namesakes gives all tests one name, and fails each with a message of its own.
+func namesakes(run *testdelta.Run) *testdelta.Run {
+	for i := range run.Results {
+		run.Results[i].ID = run.Results[0].ID
+	}
+	return failing(run, true)
+}
+
 // renamed gives every test of the n-th run a name that no other run has.
 func renamed(run *testdelta.Run, n int) *testdelta.Run {
 	for i := range run.Results {
