@@ -53,15 +53,15 @@ func oddResult() *rapid.Generator[testdelta.Result] {
 		r := testgen.Run(rapid.SampledFrom([]string{"a", "b", "seed=1", "seed=2"}).Draw(t, "name") + " " +
 			rapid.SampledFrom([]string{"passed", "passed", "skipped", "unknown", "failed: one", "failed: two"}).Draw(t, "status")).Results[0]
 		r.Scope = rapid.SampledFrom([]string{"", "", "x.js", "web/x.js", "y.js"}).Draw(t, "scope")
-		switch rapid.IntRange(0, 12).Draw(t, "oddity") {
-		case 5:
-			r.Cached = true
-		case 6:
+		switch rapid.SampledFrom([]string{"", "key", "", "suite", "cached", "retried"}).Draw(t, "oddity") {
+		case "key":
 			r.Key = "k"
-		case 7:
+		case "suite":
+			r.Name, r.Ownerless = r.Suite, rapid.Bool().Draw(t, "ownerless")
+		case "cached":
+			r.Cached = true
+		case "retried":
 			r.Retries = []testdelta.Attempt{{Status: testdelta.Failed, Message: "one"}}
-		case 8:
-			r.Name, r.Ownerless = r.Suite, true
 		}
 		return r
 	})
@@ -89,10 +89,10 @@ func TestSummariesChangeNoVerdictAndNoSample(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		store, usual := &history.Memory{}, testgen.Run("other passed").Results
 		h := history.New(store)
-		for i, n := 0, rapid.IntRange(26, 50).Draw(t, "runs"); i < n; i++ {
-			if i < n-24 && rapid.IntRange(0, 2).Draw(t, "changes") > 0 { // the latest runs are opened anyway
+		for i, n := 0, rapid.IntRange(40, 60).Draw(t, "runs"); i < n; i++ {
+			if i < n-32 && rapid.IntRange(0, 2).Draw(t, "changes") > 0 { // the latest runs are opened anyway
 				usual = rapid.SliceOfN(oddResult(), 1, 4).Draw(t, "results")
-			} else if i == n-24 && rapid.Bool().Draw(t, "the tests were away") {
+			} else if i == n-32 && rapid.Bool().Draw(t, "the tests were away") {
 				usual = testgen.Run("other passed").Results
 			}
 			info := testdelta.Info{ID: fmt.Sprint("r", i), Commit: fmt.Sprint("c", i/2)}
