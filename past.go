@@ -112,7 +112,8 @@ func (p Past) OwnRuns(id ID) []Sample { return p.own[p.tests.only(&id, -1)] }
 // with the change, newest first.
 func (p Past) OtherBranches(id ID) []Sample { return p.others[p.tests.only(&id, -1)] }
 
-// PastRun is a run in a [Past].
+// PastRun is a run in a [Past]. One from further back than [Needs] asks for may have only the ID,
+// Env, Commit, Committed, Branch, Base, Partial, Imported and Recorded of its Info.
 type PastRun struct {
 	Info
 	Counts Counts

@@ -74,7 +74,7 @@ func (h *History) build(
 	red := run.Counts().Red()
 	failing := red > 0 || slices.ContainsFunc(run.Results, func(r testdelta.Result) bool { return len(r.Retries) > 0 })
 	b := testdelta.NewPastBuilder(run, h.Names, needs)
-	b.Expect(len(choice.Runs))
+	b.Expect(min(len(choice.Runs), archive.SummaryRuns)) // most tests that often fail are not followed further
 	reader := h.archive.NewReader(b.Match, b.Wants)
 	reader.Hasty = !failing && needs == testdelta.Needs{}
 	base := baseReading{archive: h.archive, builder: b, reader: reader, runs: choice.Runs}

@@ -14,6 +14,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/history/internal/part"
 )
 
 // A history of format version 2 and its export, which every later version must read.
@@ -54,7 +55,16 @@ func TestWriteVersion2(t *testing.T) {
 	judge(t, h, runs[0])
 	must(t, h.RecordVerdicts(t.Context(), runs[0]))
 	prune(t, h, 2)
-	keep(t, h, v2Run(7))
+	smallSummaries(t)
+	for n := 10; n < 22; n++ {
+		run := v2Run(n)
+		run.Env, run.Config, run.Results = "long", "", run.Results[:5]
+		_, err := h.Restore(t.Context(), run)
+		must(t, err)
+	}
+	last := v2Run(7)
+	last.Env = "long"
+	keep(t, h, last) // it writes a summary
 	must(t, h.Forget(t.Context(), "r7"))
 	must(t, os.Remove(filepath.Join(string(v2Folder), ".gitignore")))
 	must(t, os.WriteFile(v2Export, []byte(export(t, h)), 0o644))
@@ -93,7 +103,7 @@ func TestVersion2ReadsAsItWasWritten(t *testing.T) {
 	}
 	names, err := v2Folder.List(t.Context())
 	must(t, err)
-	for _, kind := range []string{".part", ".names", ".pruned", ".verdicts", ".forgotten"} {
+	for _, kind := range []string{".part", ".names", ".pruned", ".verdicts", ".forgotten", ".summary"} {
 		if !slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, kind) }) {
 			t.Errorf("the fixture has no %s file", kind)
 		}
@@ -113,5 +123,21 @@ func TestVersion2GivesVerdicts(t *testing.T) {
 		if since := o.Tests[1].Since; since == nil || since.ID != "r0" {
 			t.Errorf("case01: %s", o.Tests[1].Reason)
 		}
+	}
+}
+
+// This fails if tests are hashed in another way than when the fixture's summary was written.
+func TestVersion2HasASummary(t *testing.T) {
+	name := withSuffix(t, v2Folder, ".summary")[0]
+	data, err := v2Folder.Get(t.Context(), name)
+	must(t, err)
+	summary, err := part.DecodeSummary(data)
+	must(t, err)
+	var found []string
+	for _, r := range v2Run(0).Results[:2] {
+		must(t, summary.Find(&r.ID, func(_ string, marks []part.Mark) { found = append(found, fmt.Sprint(marks)) }))
+	}
+	if d := cmp.Diff([]string{"[2 2 2 2 2 2 2 2]", "[128 128 128 128 128 128 128 128]"}, found); d != "" {
+		t.Error(d)
 	}
 }

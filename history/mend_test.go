@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
 	"github.com/testdelta/testdelta"
@@ -77,7 +78,8 @@ func TestAnyDamageIsFoundAndMended(outer *testing.T) {
 			_, err = history.New(store).Merge(t.Context(), whole)
 		}
 		must(t, err)
-		if d := cmp.Diff(fileNames(t, whole), fileNames(t, store)) + cmp.Diff(want, export(t, history.New(store))) + faults(t, store); d != "" {
+		needed := cmpopts.IgnoreSliceElements(func(name string) bool { return strings.HasSuffix(name, ".summary") })
+		if d := cmp.Diff(fileNames(t, whole), fileNames(t, store), needed) + cmp.Diff(want, export(t, history.New(store))) + faults(t, store); d != "" {
 			t.Fatal(d)
 		}
 	})

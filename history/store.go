@@ -35,13 +35,17 @@ type Store interface {
 type Memory struct {
 	mu    sync.RWMutex
 	files map[string][]byte
+	names []string // in the order in which they were put, which a history sorts quickly; incomplete after a Delete
 }
 
 // List implements [Store].
 func (m *Memory) List(context.Context) ([]string, error) {
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	return slices.AppendSeq(make([]string, 0, len(m.files)), maps.Keys(m.files)), nil
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.names) != len(m.files) {
+		m.names = slices.Sorted(maps.Keys(m.files))
+	}
+	return slices.Clone(m.names), nil
 }
 
 // Get implements [Store].
@@ -62,6 +66,9 @@ func (m *Memory) Put(_ context.Context, name string, data []byte) error {
 	if m.files == nil {
 		m.files = map[string][]byte{}
 	}
+	if _, had := m.files[name]; !had {
+		m.names = append(m.names, name)
+	}
 	m.files[name] = slices.Clone(data)
 	return nil
 }
@@ -71,6 +78,7 @@ func (m *Memory) Delete(_ context.Context, name string) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	delete(m.files, name)
+	m.names = nil
 	return nil
 }
 

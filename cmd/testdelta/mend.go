@@ -74,5 +74,5 @@ func describeFaults(faults []history.Fault, repaired bool) string {
 	case repaired:
 		return text.String() + "Dealt with " + words.Count(len(faults), "fault")
 	}
-	return text.String() + "Found " + words.Count(len(faults), "fault") + ". Pull or merge from a whole copy, or run this with --repair."
+	return text.String() + "Found " + words.Count(len(faults), "fault") + ". --repair deals with them; a pull or a merge from a whole copy mends damage too."
 }

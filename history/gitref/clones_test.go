@@ -13,12 +13,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/zstd"
 	"pgregory.net/rapid"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/history/gitref"
+	"github.com/testdelta/testdelta/history/internal/archive"
 	"github.com/testdelta/testdelta/history/jsonl"
 	"github.com/testdelta/testdelta/internal/git"
 )
@@ -212,12 +214,15 @@ func (m *team) holdsWhatItShould(t *rapid.T) {
 
 // converges has every clone push and then pull, and looks for what is left of the forgotten runs.
 func (m *team) converges(t *rapid.T) {
-	for _, step := range []func(*rapid.T, *place){m.push, m.pull} {
-		for _, p := range m.clones {
-			step(t, p)
+	// The runs agree after one round. A pull may mark one more list of names as forgotten, so the files take two.
+	for range 2 {
+		for _, step := range []func(*rapid.T, *place){m.push, m.pull} {
+			for _, p := range m.clones {
+				step(t, p)
+			}
 		}
+		m.holdsWhatItShould(t)
 	}
-	m.holdsWhatItShould(t)
 	var (
 		everything []byte
 		first      []string
@@ -228,7 +233,7 @@ func (m *team) converges(t *rapid.T) {
 		if slices.Sort(names); i == 0 {
 			first = names
 		} else if !slices.Equal(names, first) {
-			t.Fatalf("clone %d has the files %q, and clone 0 has %q", i, names, first)
+			t.Fatalf("clone %d has other files than clone 0: %s", i, cmp.Diff(first, names))
 		}
 		if p.ref != nil {
 			everything = slices.Concat(everything, reachable(t, p.ref.Dir, "refs/testdelta"), reachable(t, m.remote, "refs/testdelta"))
@@ -253,6 +258,8 @@ func (m *team) converges(t *rapid.T) {
 }
 
 func TestThreeClonesConverge(outer *testing.T) {
+	defer func(usual int) { archive.SummaryRuns = usual }(archive.SummaryRuns)
+	archive.SummaryRuns = 2 // so that summaries travel too
 	remote := newRemote(outer)
 	refs := []gitref.Ref{clone(outer, remote), clone(outer, remote, "--depth=1"), clone(outer, remote)}
 	property := func(useGit bool) func(*rapid.T) {
@@ -279,6 +286,6 @@ func TestThreeClonesConverge(outer *testing.T) {
 	usual := checks.String()
 	defer func() { must(outer, checks.Set(usual)) }()
 	n, err := strconv.Atoi(usual)
-	must(outer, errors.Join(err, checks.Set(strconv.Itoa(max(n/16, 1))))) // each case starts git some hundreds of times
+	must(outer, errors.Join(err, checks.Set(strconv.Itoa(max(n/10, 1))))) // each case starts git some hundreds of times
 	outer.Run("through git", rapid.MakeCheck(property(true)))
 }

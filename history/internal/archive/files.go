@@ -132,12 +132,19 @@ func isTemporary(name string) bool {
 	return fewest <= digits && digits <= most && (file == ".gitignore" || isStored(file))
 }
 
+// plainBytes is 1 for each byte that a name may have. A table is several times quicker than comparing random digits.
+var plainBytes = func() (table [256]byte) {
+	for _, c := range "0123456789abcdefghijklmnopqrstuvwxyz-." {
+		table[c] = 1
+	}
+	return table
+}()
+
 // plain reports whether a name is safe in any store, as one from another machine may not be.
 func plain(name string) bool {
+	all := byte(1)
 	for i := range len(name) {
-		if c := name[i]; c-'a' > 'z'-'a' && c-'0' > 9 && c != '-' && c != '.' {
-			return false
-		}
+		all &= plainBytes[name[i]]
 	}
-	return true
+	return all == 1
 }

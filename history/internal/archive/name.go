@@ -3,7 +3,6 @@ package archive
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -117,6 +116,9 @@ func (n Name) slots() string  { return string(n[88:100]) }
 
 // Time returns when the part was recorded.
 func (n Name) Time() time.Time {
-	micros, _ := strconv.ParseInt(string(n[:13]), 16, 64) // a name that is no number is the oldest
+	var micros int64
+	for _, c := range []byte(n[:13]) {
+		micros = micros<<4 | int64(c&15+c>>6*9)&15 // a hexadecimal digit, without a branch
+	}
 	return time.UnixMicro(micros).UTC()
 }

@@ -188,3 +188,33 @@ func TestAHugeDurationDoesNotOverflow(t *testing.T) {
 		t.Errorf("got %v", d)
 	}
 }
+
+func FuzzDecodeSummary(f *testing.F) {
+	run := sample(5)
+	p, err := Decode(Encode(run, nil, time.Time{}).Data)
+	if err != nil {
+		f.Fatal(err)
+	}
+	var s Summariser
+	s.AddPart(p, nil, NewRoster(run.Results).Entries)
+	s.EndRun(&testdelta.Summary{Info: run.Info})
+	s.EndRun(nil)
+	file, _ := s.Encode()
+	f.Add(file[len(summaryMagic)+1 : len(file)-8])
+	f.Fuzz(func(t *testing.T, body []byte) {
+		summary, err := DecodeSummary(seal(append(append([]byte(summaryMagic), Version), body...)))
+		if err != nil {
+			return
+		}
+		for i := range summary.Runs() {
+			summary.Run(i, &testdelta.PastRun{})
+		}
+		for _, r := range run.Results {
+			_ = summary.Find(&r.ID, func(_ string, marks []Mark) {
+				if len(marks) != summary.Runs() {
+					t.Errorf("%d marks for %d runs", len(marks), summary.Runs())
+				}
+			})
+		}
+	})
+}
