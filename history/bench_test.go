@@ -10,6 +10,7 @@ import (
 	"github.com/testdelta/testdelta/formats"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/history"
+	"github.com/testdelta/testdelta/internal/trace"
 	"github.com/testdelta/testdelta/internal/workload"
 )
 
@@ -22,7 +23,9 @@ func BenchmarkGate(b *testing.B) {
 	for _, runs := range []int{100, 1000, 10_000} {
 		b.Run(strconv.Itoa(runs), func(b *testing.B) {
 			for h := history.New(history.Folder(folder)); recorded < runs; recorded++ {
-				keep(b, h, suite.Next())
+				run := suite.Next()
+				trace.Fill(run.Results) // as reading its report would
+				keep(b, h, run)
 			}
 			if err := os.WriteFile(report, workload.JUnit(suite.Next()), 0o600); err != nil {
 				b.Fatal(err)

@@ -18,6 +18,7 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/history/jsonl"
+	"github.com/testdelta/testdelta/internal/trace"
 	"github.com/testdelta/testdelta/internal/workload"
 )
 
@@ -112,6 +113,7 @@ func record(h *history.History, format string, i int, run *testdelta.Run) (err e
 			return err
 		}
 	}
+	trace.Fill(run.Results) // as reading its report would
 	run.ID = strconv.Itoa(i + 1)
 	_, err = h.Record(context.Background(), run)
 	return err
