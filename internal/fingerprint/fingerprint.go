@@ -44,6 +44,9 @@ func Of(f *testdelta.Failure) *Print {
 	if f.Fingerprint != nil {
 		p.Fingerprint = *f.Fingerprint
 	}
+	if p.Brief { // history format 1 kept the remains of colour codes
+		p.message = failtext.WithoutColors(p.message)
+	}
 	if p.Hashes != "" {
 		p.decode()
 	} else {

@@ -442,3 +442,10 @@ func TestNewLines(t *testing.T) {
 		t.Error(d)
 	}
 }
+
+func TestFormat1KeptTheRemainsOfColours(t *testing.T) {
+	old := testdelta.Failure{Message: "got [31m3[39m", Fingerprint: &testdelta.Fingerprint{Brief: true}}
+	if c := fingerprint.Of(&testdelta.Failure{Message: "got 3"}).Continues(fingerprint.Of(&old), nil); c.Differs != "" {
+		t.Error(c.Differs)
+	}
+}

@@ -190,7 +190,7 @@ func rubyFrame(s string) *frame {
 // Position reads a field such as "cart.js:12:3" or "pay (cart.js:12:3)". The line is
 // 0 if it is no position in the project.
 func Position(s string) testdelta.Place {
-	if f := scriptFrame(s); f != nil && !isLibraryPath(f.File) {
+	if f := scriptFrame(s); f != nil && !IsLibraryPath(f.File) {
 		return f.place()
 	}
 	return testdelta.Place{}

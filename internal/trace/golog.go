@@ -175,7 +175,7 @@ func (t *text) appendEntryPlaces(places []testdelta.Place) []testdelta.Place {
 	for _, e := range t.entries {
 		var calls []testdelta.Place
 		for _, l := range t.lines[e.start:e.end] {
-			if f := l.frame; f != nil && f.Function == "" && !isLibraryPath(f.File) && !contains(f.File, "/src/runtime/", "/src/reflect/") {
+			if f := l.frame; f != nil && f.Function == "" && !IsLibraryPath(f.File) && !contains(f.File, "/src/runtime/", "/src/reflect/") {
 				calls = append(calls, f.Place)
 			}
 		}

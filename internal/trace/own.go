@@ -35,7 +35,7 @@ func (t test) rank(f *frame) int {
 	case f.language == jvm && hasPrefix(f.Function, jvmLibraries...),
 		f.language == dotnet && hasPrefix(f.Function, dotnetLibraries...) && !t.inNamespace(f.Function),
 		f.language == golang && t.isGoStandard(f),
-		f.language != dotnet && isLibraryPath(f.File) && !endsInPath(f.File, t.file):
+		f.language != dotnet && IsLibraryPath(f.File) && !endsInPath(f.File, t.file):
 		return library
 	case f.Line == 0:
 		return withoutLine
@@ -96,7 +96,8 @@ func (t test) isGoStandard(f *frame) bool {
 	return root != module && slices.Contains(goStandard, root) || strings.HasSuffix(f.File, "_testmain.go")
 }
 
-func isLibraryPath(file string) bool {
+// IsLibraryPath reports whether a file is a dependency's or the language's own.
+func IsLibraryPath(file string) bool {
 	file = strings.ReplaceAll(file, `\`, "/")
 	if _, version, ok := strings.Cut(file, "/lib/python"); ok && version != "" && isDigit(version[0]) {
 		return true

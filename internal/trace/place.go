@@ -112,7 +112,7 @@ func (t *text) stacks(message string) []stack {
 func (t *text) mentionedPlace() testdelta.Place {
 	for i := 0; i < len(t.lines) && !t.isGo; i++ {
 		if l := &t.lines[i]; l.role == says {
-			if file, line := mention(l.text); line > 0 && !isLibraryPath(file) && baseName(file) != goTestingFile {
+			if file, line := mention(l.text); line > 0 && !IsLibraryPath(file) && baseName(file) != goTestingFile {
 				return testdelta.Place{File: file, Line: line}
 			}
 		}
@@ -131,12 +131,23 @@ func mention(text string) (file string, line int) {
 				continue
 			}
 			if file = strings.TrimPrefix(text[start:i], "file://"); isSourceFile(file) {
+				if isWholePath(text, start, i) {
+					file = text[:i]
+				}
 				return file, line
 			}
 			start = i + 1
 		}
 	}
 	return "", 0
+}
+
+// isWholePath reports whether the word from start to end continues an absolute path
+// with spaces that starts the line, as in a compiler's "/gift cards/a.cc:7: error".
+func isWholePath(text string, start, end int) bool {
+	_, rest := leadingNumber(text[end+1:])
+	return start > 0 && isAbsolute(text) && strings.HasPrefix(rest, ":") && !strings.Contains(text[:end], ": ") &&
+		strings.IndexAny(text[start:end], `/\`) > 0 && text[start] != '.'
 }
 
 // place returns the frame without what harmless edits change in its function's name.

@@ -40,7 +40,7 @@ func Explain(r *testdelta.Result, failures ...Failure) {
 			if f.Message == "" {
 				f.Message = Gist(f.Trace, gistLines)
 			}
-			reasons = append(reasons, f.Message)
+			reasons = append(reasons, failtext.WithoutColors(f.Message))
 		}
 		r.Message = strings.Clone(failtext.Clip(strings.TrimSpace(strings.Join(reasons, "\n")), failtext.MaxMessage))
 		return
@@ -114,6 +114,7 @@ type summary struct {
 }
 
 func (s *summary) add(f Failure) {
+	f.Message, f.Trace = failtext.WithoutColors(f.Message), failtext.WithoutColors(f.Trace)
 	message, trace := scanMessage(strings.TrimSpace(f.Message)), scanTrace(f.Trace)
 	s.lost = s.lost || message.cut || trace.cut && !f.Whole
 
@@ -139,9 +140,22 @@ func (s *summary) add(f Failure) {
 	if strings.TrimSpace(f.Trace) == "" && message.hasDropped() {
 		trace = message // people may still want what the message has lost
 	}
-	if short := trace.shorten(s.test); short != "" {
+	if short := withoutMessage(trace.shorten(s.test), message, kind); short != "" {
 		s.traces = append(s.traces, short)
 	}
+}
+
+// withoutMessage drops a message from the start of its trace, where its kind may lead it. The kind stays.
+func withoutMessage(trace string, message *text, kind string) string {
+	if message.source == "" || len(message.source) > failtext.MaxMessage || message.hasDropped() {
+		return trace
+	}
+	for _, lead := range [...]string{"", kind + ": "} {
+		if rest, ok := strings.CutPrefix(trace, lead+message.source); ok && (rest == "" || rest[0] == '\n') {
+			return strings.TrimLeft(strings.TrimSuffix(lead, ": ")+rest, "\n")
+		}
+	}
+	return trace
 }
 
 func (s *summary) addPlaces(given testdelta.Place, message, trace *text) {
