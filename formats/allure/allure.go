@@ -4,6 +4,8 @@
 // that share one, the latest to start decides and the others are its retries.
 // Object addresses are masked in the key, but results that differ in one are no
 // retries: they may be different tests.
+// A fixture that failed, in a "*-container.json", fails its tests. The errors in
+// "*-globals.json" are a broken result that no test owns.
 // Steps, attachments and the values of masked and hidden parameters are dropped.
 //
 // The samples in performance.json and "*-perf.json" become the run's metrics: each
@@ -11,9 +13,8 @@
 package allure
 
 import (
-	"cmp"
+	"bytes"
 	"io"
-	"slices"
 	"strings"
 	"sync"
 
@@ -21,7 +22,6 @@ import (
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/jsonscan"
 	"github.com/testdelta/testdelta/internal/readtext"
-	"github.com/testdelta/testdelta/internal/trace"
 )
 
 // shortTrace is what is kept of each trace in a run that has too many.
@@ -33,16 +33,18 @@ type Format struct{}
 // Name returns "allure".
 func (Format) Name() string { return "allure" }
 
-// Claims reports whether a file of this name must be a result, so that an
+// Claims reports whether a file of this name must be Allure's, so that an
 // empty or cut one is an error.
 func (Format) Claims(fileName string) bool {
-	return strings.HasSuffix(strings.ToLower(fileName), "-result.json")
+	return strings.HasSuffix(strings.ToLower(fileName), "-result.json") || hasUUID(fileName, "-globals.json")
 }
 
 // Owns reports whether a file has a name that only Allure's adapters give: a
 // UUID and "-result.json". Detection costs as much as reading, and is then spared.
-func (Format) Owns(fileName string) bool {
-	id, ok := strings.CutSuffix(fileName, "-result.json")
+func (Format) Owns(fileName string) bool { return hasUUID(fileName, "-result.json") }
+
+func hasUUID(fileName, suffix string) bool {
+	id, ok := strings.CutSuffix(fileName, suffix)
 	return ok && len(id) == 36 && id[8] == '-' && id[23] == '-'
 }
 
@@ -50,25 +52,47 @@ func (Format) Owns(fileName string) bool {
 // a name that [Format.Claims], such as "lint-result.json".
 func (f Format) Disowns(fileName string, head []byte) bool {
 	m := jsonscan.Sniff(head)
+	if hasUUID(fileName, "-globals.json") {
+		return !m.Has("errors")
+	}
 	return !f.Owns(fileName) && !m.Has("name", "status") &&
 		!m.HasAny("uuid", "fullName", "historyId", "testCaseId", "statusDetails")
 }
 
-// Detect reports whether head is the start of a result or of a performance file.
+// Detect reports whether head is the start of a result, a container, global errors or performance samples.
 func (Format) Detect(head []byte) bool {
 	if isPerformance(head) {
 		return true
 	}
 	m := jsonscan.Sniff(head)
-	// Containers, and the pages of a generated report, share keys with results.
-	if m.HasAny("children", "befores", "afters", "uid", "testResults") {
+	switch {
+	case m.HasAny("uid", "testResults"): // the pages of a generated report share keys with results
 		return false
+	case m.HasAny("children", "befores", "afters"):
+		return !m.HasAny("status", "fullName", "testCaseId") && (m.HasAny("befores", "afters") || m.Has("uuid") && hasUUIDChild(head))
+	case m.Has("errors", "attachments") && len(m) == 2:
+		return true
 	}
 	if m.HasAny("historyId", "testCaseId", "statusDetails") {
 		return m.HasAny("uuid", "fullName")
 	}
 	var status testdelta.Status
 	return status.UnmarshalText([]byte(m["status"])) == nil && (m.Has("fullName") || m.Has("uuid", "name"))
+}
+
+// hasUUIDChild reports whether the first of a file's children is a string. A long list of
+// them may leave a container's fixtures out of head.
+func hasUUIDChild(head []byte) bool {
+	var s jsonscan.Scanner
+	s.Reset(bytes.NewReader(head))
+	for key := range s.Object() {
+		if string(key) == "children" {
+			for range s.Array() {
+				return s.IsString()
+			}
+		}
+	}
+	return false
 }
 
 // Read reads one file. Use [Format.Collect] for a folder.
@@ -84,13 +108,14 @@ func (f Format) Read(r io.Reader) (*testdelta.Run, error) {
 // from any goroutine, and then finish.
 func (Format) Collect() (add func(r io.Reader) error, finish func() *testdelta.Run) {
 	var (
-		parsers   = sync.Pool{New: newParser}
-		measured  metrics
-		mu        sync.Mutex
-		attempts  []*attempt
-		traces    int // bytes, as read
-		shortened int // attempts
-		budget    readtext.Budget
+		parsers    = sync.Pool{New: newParser}
+		measured   metrics
+		mu         sync.Mutex
+		attempts   []*attempt
+		containers []*attempt
+		traces     int // bytes, as read
+		shortened  int // attempts
+		budget     readtext.Budget
 	)
 	add = func(r io.Reader) error {
 		p := parsers.Get().(*parser)
@@ -106,6 +131,10 @@ func (Format) Collect() (add func(r io.Reader) error, finish func() *testdelta.R
 		}
 		mu.Lock()
 		defer mu.Unlock()
+		if a.container != nil {
+			containers = append(containers, a)
+			return nil
+		}
 		attempts = append(attempts, a)
 		budget.SpendLines(a.Fingerprint)
 		// Past the limit every trace is shortened, so that the order of files does not count.
@@ -117,73 +146,11 @@ func (Format) Collect() (add func(r io.Reader) error, finish func() *testdelta.R
 	finish = func() *testdelta.Run {
 		mu.Lock()
 		defer mu.Unlock()
+		ownerless := applyFailures(attempts, containers)
 		run := fold(attempts)
+		run.Results, containers = append(run.Results, ownerless...), nil
 		run.Metrics = measured.means()
 		return run
 	}
 	return add, finish
-}
-
-// attempt is one result file.
-type attempt struct {
-	testdelta.Result
-	historyID string // Allure's own: the key before addresses are masked
-	uuid      string
-	start     float64 // in milliseconds; infinite if missing, since Allure ranks that last
-}
-
-// fold makes one result of each test's attempts, and orders them by name.
-func fold(attempts []*attempt) *testdelta.Run {
-	slices.SortFunc(attempts, compareAttempts)
-	var (
-		last    []*testdelta.Result
-		retries []testdelta.Attempt
-	)
-	for i, a := range attempts {
-		if a.Key != "" && i+1 < len(attempts) && attempts[i+1].historyID == a.historyID {
-			retries = append(retries, trace.Attempt(&a.Result))
-			continue
-		}
-		a.Retries, retries = retries, nil
-		last = append(last, &a.Result)
-	}
-	slices.SortStableFunc(last, compareNames)
-	run := &testdelta.Run{Results: make([]testdelta.Result, len(last))}
-	for i, res := range last {
-		run.Results[i] = *res
-	}
-	return run
-}
-
-func compareNames(a, b *testdelta.Result) int {
-	return cmp.Or(strings.Compare(a.Suite, b.Suite), strings.Compare(a.Name, b.Name))
-}
-
-// compareAttempts puts the deciding attempt of each test last. Past the status,
-// it only keeps the order of reading from mattering.
-func compareAttempts(a, b *attempt) int {
-	if c := strings.Compare(a.historyID, b.historyID); c != 0 {
-		return c
-	}
-	return cmp.Or(
-		cmp.Compare(a.start, b.start),
-		cmp.Compare(a.Status, b.Status),
-		cmp.Compare(flagRank(a), flagRank(b)),
-		cmp.Compare(a.Duration, b.Duration),
-		strings.Compare(a.Message, b.Message),
-		strings.Compare(a.Trace, b.Trace),
-		compareNames(&a.Result, &b.Result),
-		strings.Compare(a.uuid, b.uuid),
-	)
-}
-
-// flagRank is highest for an attempt that carries no excuse.
-func flagRank(a *attempt) (rank int) {
-	if !a.Muted {
-		rank += 2
-	}
-	if !a.Flaky {
-		rank++
-	}
-	return rank
 }

@@ -133,7 +133,11 @@ func TestDetect(t *testing.T) {
 		`{"uuid": "1", "historyId": "2", "steps": [{"na`: true,
 		`{}`:                                  false,
 		`{"name": "app", "version": "1.0.0"}`: false,
-		`{"uuid": "1", "name": "a", "children": ["2"]}`:        false,
+		`{"uuid": "1", "name": "a", "children": ["2"]}`:        true,
+		`{"uuid": "1", "children": [{"name": "a"}]}`:           false,
+		`{"uid": "1", "befores": []}`:                          false,
+		`{"attachments": [], "errors": []}`:                    true,
+		`{"errors": [], "warnings": []}`:                       false,
 		`{"uuid": "1", "fullName": "Ann", "status": "active"}`: false,
 		`{"results": {"tests": [{"status": "passed"}]}}`:       false,
 	} {

@@ -32,7 +32,8 @@ func (p *parser) parse() (*attempt, error) {
 		a                          = &attempt{start: math.Inf(1)}
 		name, fullName, testCaseID string
 		stop                       float64
-		hasStatus                  bool
+		hasStatus, contains        bool
+		c                          container
 	)
 	p.labels, p.params = p.labels[:0], p.params[:0]
 	for key := range p.Object() {
@@ -46,9 +47,19 @@ func (p *parser) parse() (*attempt, error) {
 		case "testCaseId":
 			testCaseID = p.text()
 		case "status":
-			hasStatus = true
-			if p.IsString() {
-				_ = a.Status.UnmarshalText(p.Bytes()) // any other word is Unknown
+			a.Status, hasStatus = p.status(), true
+		case "children":
+			contains = true
+			for range p.Array() {
+				c.children = append(c.children, p.text())
+			}
+		case "befores", "afters":
+			contains = true
+			p.fixtures(&c, key[0] == 'a')
+		case "errors":
+			if name == "" && fullName == "" && a.uuid == "" && !hasStatus {
+				contains = true
+				p.globalErrors(&c)
 			}
 		case "statusDetails":
 			p.details(&a.Result)
@@ -65,6 +76,10 @@ func (p *parser) parse() (*attempt, error) {
 	if err := p.End(); err != nil {
 		return nil, err
 	}
+	if contains && !hasStatus && fullName == "" && testCaseID == "" {
+		a.container = new(c)
+		return a, nil
+	}
 	title := cmp.Or(fullName, name, testCaseID, a.uuid)
 	if title == "" && !hasStatus {
 		return nil, errors.New("not an Allure result: it has no name and no status")
@@ -77,7 +92,7 @@ func (p *parser) parse() (*attempt, error) {
 	if fullName != "" {
 		a.Suite, a.Name = SplitName(fullName)
 	}
-	mask(&a.Result, p.params)
+	a.secrets = mask(&a.Result, p.params)
 	testCase, params := cmp.Or(allureID(p.labels), testCaseID, fullName), p.identifying(p.params)
 	a.historyID = historyID(testCase, params)
 	a.Key = a.historyID
@@ -99,6 +114,13 @@ func (p *parser) text() string {
 		return ""
 	}
 	return p.Text()
+}
+
+func (p *parser) status() (s testdelta.Status) {
+	if p.IsString() {
+		_ = s.UnmarshalText(p.Bytes()) // any other word is Unknown
+	}
+	return s
 }
 
 func (p *parser) details(res *testdelta.Result) {
@@ -161,9 +183,8 @@ func (p *parser) readParameters() {
 // minSecret is the length below which a value is too common to be masked.
 const minSecret = 4
 
-// mask hides the values of masked and hidden parameters wherever res repeats them.
-func mask(res *testdelta.Result, params []parameter) {
-	var values []string
+// mask hides the values of masked and hidden parameters wherever res repeats them, and returns them.
+func mask(res *testdelta.Result, params []parameter) (values []string) {
 	for _, q := range params {
 		// Some adapters store a string with its quotes.
 		if value := strings.Trim(q.value, `"'`); q.secret && len(value) >= minSecret {
@@ -171,7 +192,7 @@ func mask(res *testdelta.Result, params []parameter) {
 		}
 	}
 	if values == nil {
-		return
+		return nil
 	}
 	masker := jsonscan.Masker(values)
 	res.Name, res.Message, res.Trace = masker.Replace(res.Name), masker.Replace(res.Message), masker.Replace(res.Trace)
@@ -181,6 +202,7 @@ func mask(res *testdelta.Result, params []parameter) {
 	for i, q := range params {
 		params[i].shown = masker.Replace(q.value)
 	}
+	return values
 }
 
 // describe bounds the failure text, and finds its place and fingerprint.
