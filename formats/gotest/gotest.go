@@ -3,6 +3,7 @@
 // A test's suite is its package, and subtests are tests. A failure that no test
 // owns, such as a build error, is a broken result named "(package)". A test that
 // panicked or never ended is broken and ownerless, since it stopped the rest.
+// A benchmark that did not fail is a result only in a package that ran no test.
 //
 // A restart of a package that runs only its failed tests, as gotestsum's
 // --rerun-fails does, is a retry. Any other repeat counts as a result.

@@ -93,8 +93,15 @@ func TestRead(t *testing.T) {
 			stream("run A; " + strings.Repeat("A>    a.go:1: step; ", 5) + "A>    a.go:9: boom; fail A; fail"),
 			[]string{"A failed at a.go:9: boom" + strings.Repeat("\na.go:1: step", 5)},
 		},
-		"cached":    {stream("run A; pass A; >ok  \tp\t(cached); pass"), []string{"A passed cached"}},
-		"benchmark": {stream("run BenchmarkA; >PASS; pass"), nil},
+		"cached":                    {stream("run A; pass A; >ok  \tp\t(cached); pass"), []string{"A passed cached"}},
+		"benchmarks alone":          {stream("run BenchmarkA; run BenchmarkA/n-2; >PASS; pass"), []string{"BenchmarkA passed", "BenchmarkA/n-2 passed"}},
+		"a benchmark beside a test": {stream("run A; pass A; run BenchmarkA; >PASS; pass"), []string{"A passed"}},
+		"a benchmark that crashes":  {stream("run BenchmarkA; run BenchmarkB; fail"), []string{"BenchmarkB broken ownerless: the test never ended"}},
+		"a benchmark that fails past its first iteration": {
+			stream("run BenchmarkA/n-10; BenchmarkA/n-10>    a.go:6: full; BenchmarkA/n-10-4>--- FAIL: BenchmarkA/n-10-4; fail BenchmarkA/n-10-4; >FAIL; fail"),
+			[]string{"BenchmarkA/n-10 failed at a.go:6: full"},
+		},
+		"a skipped rerun": {stream("start; run A; fail A; >FAIL; fail; start; run A; skip A; >PASS; pass"), []string{"A failed"}},
 		"panic": {
 			stream("run A; " + panics + "fail A; fail"),
 			[]string{"A broken ownerless at /src/a_test.go:6: panic: nil map at 0x…"},

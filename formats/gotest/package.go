@@ -129,6 +129,9 @@ func (p *pkg) retry(results []testdelta.Result) {
 			continue
 		}
 		old := p.results[i]
+		if isRed(old) && res.Status == testdelta.Skipped {
+			continue // a skip undoes no failure
+		}
 		res.Retries = old.Retries
 		if isRed(old) || isRed(res) {
 			res.Retries = append(res.Retries, trace.Attempt(&old))

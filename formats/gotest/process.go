@@ -23,6 +23,7 @@ type process struct {
 	spare   *output // of a test that passed, for the next to use
 	races   races
 
+	lastRun         string // the test that started last
 	crashedIn       string // the test that the last panic was printed under
 	summed          bool   // the binary lived to print PASS or FAIL
 	cached, unbuilt bool
@@ -41,9 +42,13 @@ type test struct {
 }
 
 func (p *process) event(e *event) {
+	if e.action != "run" && isBenchmark(p.lastRun) && withoutProcessors(e.test) == p.lastRun {
+		e.test = p.lastRun
+	}
 	t := p.running[e.test]
 	switch e.action {
 	case "run":
+		p.lastRun = e.test
 		p.start(e.test)
 	case "attr":
 		if t != nil {
@@ -58,6 +63,16 @@ func (p *process) event(e *event) {
 	case "skip":
 		p.stop(t, e, testdelta.Skipped)
 	}
+}
+
+func isBenchmark(name string) bool { return strings.HasPrefix(name, "Benchmark") }
+
+// withoutProcessors drops the "-8" that ends a benchmark's name past its first iteration.
+func withoutProcessors(name string) string {
+	if rest := strings.TrimRight(name, "0123456789"); rest != name && strings.HasSuffix(rest, "-") {
+		return rest[:len(rest)-1]
+	}
+	return name
 }
 
 func (p *process) start(name string) *test {
@@ -139,6 +154,7 @@ func (p *process) summary(line []byte) bool {
 func (p *process) results(end *event) []testdelta.Result {
 	results := make([]testdelta.Result, 0, len(p.tests))
 	var root *test
+	onlyBenchmarks := !slices.ContainsFunc(p.tests, func(t *test) bool { return !isBenchmark(t.name) })
 	for i, t := range p.tests {
 		if !strings.Contains(t.name, "/") {
 			root = t
@@ -160,7 +176,9 @@ func (p *process) results(end *event) []testdelta.Result {
 			if t.subtestFailed {
 				res.Message = cmp.Or(res.Message, failtext.SubtestFailed)
 			}
-		case strings.HasPrefix(t.name, "Benchmark") && (p.summed || i < len(p.tests)-1):
+		case onlyBenchmarks && p.summed:
+			res.Status = testdelta.Passed
+		case isBenchmark(t.name) && (p.summed || i < len(p.tests)-1):
 			continue // a sound benchmark has no result event
 		case root != nil && root.status == testdelta.Passed && strings.HasPrefix(t.name, root.name+"/"):
 			res.Status = testdelta.Passed // its own output garbled its result line

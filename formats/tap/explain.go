@@ -15,7 +15,7 @@ import (
 
 var (
 	// wordedPlace matches how Bats, Test::More and node-tap locate a failure.
-	wordedPlace = lazy.Regexp(`(?:in test file|\bat) (\S+?),? line (\d{1,9})|(?s:line: (\d{1,9}).*file: (\S+))`)
+	wordedPlace = lazy.Regexp(`(?m)(?:(?:in test file|^[#\s]*at) (.+?\.\w+)|\bat (\S+?)),? line (\d{1,9})|(?s:line: (\d{1,9}).*file: )(\S.*)`)
 	// bareFrame matches a frame as Node.js lists it, without the "at".
 	bareFrame = lazy.Regexp(`(?m)^(?:at )?(.*(?::\d+:\d+\)?|\((?:<anonymous>|index \d+)\)))$`)
 )
@@ -53,8 +53,8 @@ func place(member []byte, said string) (p testdelta.Place) {
 		return p
 	}
 	if m := wordedPlace().FindStringSubmatch(cleanText(member) + said); m != nil {
-		p.File = m[1] + m[4]
-		p.Line, _ = strconv.Atoi(m[2] + m[3]) // at most nine digits
+		p.File = m[1] + m[2] + string(unquote([]byte(m[5])))
+		p.Line, _ = strconv.Atoi(m[3] + m[4]) // at most nine digits
 	}
 	return p
 }

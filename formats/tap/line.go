@@ -2,7 +2,9 @@ package tap
 
 import (
 	"bytes"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
@@ -53,10 +55,10 @@ func parsePlan(text []byte) (n int, ok bool) {
 
 // cutPoint splits "not ok 3 - name". The number is 0 if there is none.
 func cutPoint(text []byte) (passed bool, number int, rest []byte, ok bool) {
-	if passed = !startsFold(text, "not "); !passed {
+	if passed = !starts(text, "not "); !passed {
 		text = text[4:]
 	}
-	if !startsFold(text, "ok") || len(text) > 2 && text[2] > ' ' || starts(text, "ok  \t") { // the last is Go's
+	if !starts(text, "ok") || len(text) > 2 && text[2] > ' ' || starts(text, "ok  \t") { // the last is Go's
 		return false, 0, nil, false
 	}
 	number, rest, _ = cutNumber(bytes.TrimSpace(text[2:]))
@@ -94,12 +96,23 @@ func (t *point) directive(after []byte) bool {
 		t.Status, t.Message = testdelta.Broken, "timed out"
 		return true
 	}
-	switch strings.ToLower(strings.TrimRight(string(word), ":.,")) {
-	case "skip", "skipped", "skipping", "todo":
-		t.Status, t.Message = testdelta.Skipped, strings.TrimLeft(string(reason), "- ")
+	if !isSkip(string(word)) {
+		return false
+	}
+	t.Status, t.Message = testdelta.Skipped, strings.TrimLeft(string(reason), "- ")
+	return true
+}
+
+// isSkip reports whether a word is SKIP or TODO, with any suffix. Some runners do not escape
+// a "#" in a name, so a longer word that is not in capitals, such as "todos", is neither.
+func isSkip(word string) bool {
+	if strings.HasPrefix(word, "SKIP") || strings.HasPrefix(word, "TODO") {
 		return true
 	}
-	return false
+	if end := strings.IndexFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }); end >= 0 {
+		word = word[:end]
+	}
+	return slices.Contains([]string{"skip", "skipped", "skipping", "todo"}, strings.ToLower(word))
 }
 
 // cutTiming takes the " in 12ms" of "bats --timing" off the name.

@@ -36,7 +36,7 @@ func FuzzRead(f *testing.F) { formatstest.Fuzz(f, tap.Format{}, samples(f)...) }
 
 func TestResults(t *testing.T) {
 	for _, c := range []struct{ report, want string }{
-		{"1..2\nOK\nok 2 - a \\# b # Skip later", "|test 1|passed|;|a # b|skipped|later;"},
+		{"1..2\nok\nOK connected\nNot OK yet\nok 2 - a \\# b # Skip later", "|test 1|passed|;|a # b|skipped|later;"},
 		{"1..1\nnot ok 1 shows #todo list", "|shows #todo list|failed|;"},
 		{"1..1\nnot ok 1 a in 12ms\n# `false' failed\n# token=1", "|a|failed|`false' failed;"},
 		{"1..1\nnot ok 1 - a\n  ---\n  duration_ms: 3\n  error: 'no'\n  stdout: |\n    ok 2\n  ...", "|a|failed|no;"},
@@ -53,6 +53,8 @@ func TestResults(t *testing.T) {
 		{"t/a.t .. \nok 1\n1..1\nok\nt/b.t .. \n1..1\nok 1\nok\nResult: PASS", "t/a.t|test 1|passed|;t/b.t|test 1|passed|;"},
 		{"[05:27:25] t/a.t .. \nok 1\n1..1\nok       44 ms ( 0.00 usr  0.00 sys +  0.03 cusr  0.00 csys =  0.03 CPU)\n" +
 			"[05:27:25] t/b.t .. \n1..1\nok 1 ms\nok        9 ms\n[05:27:26]", "t/a.t|test 1|passed|;t/b.t|ms|passed|;"},
+		{"1..4\nnot ok 1 - a # TODO(till): later\nok 2 - b # skip-ci no printer\nok 3 - c # SKIPS\nnot ok 4 - counts # todos",
+			"|a|skipped|later;|b|skipped|no printer;|c|skipped|;|counts # todos|failed|;"},
 		{"ok 1 - a\nok 2 - b\nok 2 - /ci/b.test.js\nok 4 - c\n1..4", "|a|passed|;|b|passed|;|b.test.js|passed|;|c|passed|;"},
 		{"# TypeError: x\nnot ok 1 - /ci/a.js\n  ---\n  exitCode: 1\n  ...\n1..1", "|a.js|broken|TypeError: x\nexitCode: 1;"},
 		{"1..1\n" + strings.Repeat("x", 64<<10) + "not ok\nok 1 - a", "|a|passed|;"},
