@@ -1,6 +1,9 @@
 package testdelta
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // ID names a test. It never depends on the report's file name, the shard, the
 // order of tests or the machine.
@@ -13,8 +16,8 @@ type ID struct {
 	// Allure's history id. It then identifies the test whatever its name.
 	Key string
 	// Scope tells apart tests that have one suite and name. It is the test's file,
-	// as a relative path with slashes, or else the device or id that the report
-	// gives it. A result with no scope matches its namesakes in any scope.
+	// as a relative path with slashes, or "suite:NAME" or "id:ID", which a slash and
+	// the file may follow. A result with no scope matches its namesakes in any scope.
 	Scope string
 }
 
@@ -25,6 +28,15 @@ func (id ID) Identity() ID {
 		return ID{Key: id.Key}
 	}
 	return id
+}
+
+// ScopeFile returns the file in id's scope, or "" if it has none.
+func (id ID) ScopeFile() string {
+	if strings.HasPrefix(id.Scope, "suite:") || strings.HasPrefix(id.Scope, "id:") {
+		_, file, _ := strings.Cut(id.Scope, "/")
+		return file
+	}
+	return id.Scope
 }
 
 // String returns the suite, a space and the name.

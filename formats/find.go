@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/testdelta/testdelta/internal/realpath"
 )
 
@@ -65,11 +63,10 @@ func (f *finder) expand(ctx context.Context, path string) error {
 	if _, err := os.Lstat(path); err == nil || !strings.ContainsAny(path, "*?[{") {
 		return f.visit(ctx, file{path: path, named: true})
 	}
-	matches, err := doublestar.FilepathGlob(path, doublestar.WithFailOnIOErrors(), doublestar.WithNoFollow())
+	matches, err := glob(ctx, path)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	slices.Sort(matches)
 	for _, match := range matches {
 		if err := f.visit(ctx, file{path: match}); err != nil {
 			return err

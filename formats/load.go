@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -16,9 +15,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/readtext"
 	"github.com/testdelta/testdelta/internal/secret"
-	"github.com/testdelta/testdelta/internal/trace"
 	"github.com/testdelta/testdelta/internal/words"
 )
 
@@ -42,6 +39,9 @@ type Loader struct {
 	// Dir is the folder in which the tests ran. Empty means the current one. A test's
 	// [testdelta.ID.Scope] is a path from the top of the git work tree around it.
 	Dir string
+	// Locate gives the File of each red result as a path from that top too, if the
+	// work tree has the file. It lists the work tree only if a result is red.
+	Locate bool
 	// Progress, if set, is called from many goroutines with the number of bytes read.
 	// The total is -1 until the last call, in which it equals done.
 	Progress func(done, total int64)
@@ -75,24 +75,23 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 		return nil, secret.In(os.Environ()).Error(err)
 	}
 
-	var (
-		runs []*testdelta.Run
-		sum  uint64 // a sum, so that the order of files does not matter
-	)
-	for _, r := range reports {
-		runs, sum = append(runs, r.run), sum+r.digest
-	}
-	for _, r := range readers {
-		if r.finish != nil {
-			runs = append(runs, r.finish())
-		}
-	}
 	if !slices.ContainsFunc(reports, func(r report) bool { return r.found }) {
 		return nil, fmt.Errorf("%s: %w (%s)", list(paths), ErrNoReport, names(readers))
 	}
-	makeScopesRelative(runs, l.Dir)
-	run := merge(runs)
-	trace.Fill(run.Results)
+	var sum uint64 // a sum, so that the order of files does not matter
+	for _, r := range reports {
+		sum += r.digest
+	}
+	all := slices.Clip(reports)
+	for _, r := range readers {
+		if r.finish != nil {
+			all = append(all, report{run: r.finish(), folder: collectedFolder(reports)})
+		}
+	}
+	l.identify(all)
+	foldBazelAttempts(files, reports)
+	red := l.describeFailures(ctx, all)
+	run := merge(all)
 	run.Digest = max(xxhash.Sum64(binary.LittleEndian.AppendUint64(nil, sum)), 1)
 	secret.In(os.Environ()).Run(run)
 	for i, r := range reports {
@@ -100,12 +99,13 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 			run.Sources = append(run.Sources, files[i].real)
 		}
 	}
+	setRedReports(run, reports)
 	if l.RepeatsAreRetries {
 		run.Results = repeatsToRetries(run.Results)
-	} else {
+	} else if red {
+		run.Results = dropEchoes(run.Results)
 		noteRepeats(run)
 	}
-	setRedReports(run, reports)
 	addExitStatus(run, l.ExitCode)
 	if len(run.Results) == 0 {
 		return run, fmt.Errorf("%s: %w", list(paths), ErrNoTests)
@@ -183,42 +183,4 @@ func (l Loader) readAll(ctx context.Context, files []file, readers []reader) ([]
 		}
 	}
 	return reports, nil
-}
-
-// merge joins runs, some of which may be nil. Of two metrics with one name the
-// later is kept.
-func merge(runs []*testdelta.Run) *testdelta.Run {
-	var (
-		merged  testdelta.Run
-		results [][]testdelta.Result
-		noted   = map[string]bool{}
-	)
-	for _, run := range runs {
-		if run == nil {
-			continue
-		}
-		if len(run.Results) > 0 {
-			results = append(results, run.Results)
-		}
-		for _, note := range run.Notes {
-			if !noted[note] {
-				noted[note], merged.Notes = true, append(merged.Notes, note)
-			}
-		}
-		if merged.Metrics == nil {
-			merged.Metrics = maps.Clone(run.Metrics)
-		} else {
-			maps.Copy(merged.Metrics, run.Metrics)
-		}
-	}
-	if len(results) == 1 {
-		merged.Results = results[0]
-	} else {
-		merged.Results = slices.Concat(results...)
-	}
-	for i := range merged.Results {
-		r := &merged.Results[i]
-		r.Suite, r.Name = readtext.MaskAddresses(r.Suite), readtext.MaskAddresses(r.Name)
-	}
-	return &merged
 }

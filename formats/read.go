@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 const headSize = 64 << 10
@@ -24,6 +25,8 @@ const headSize = 64 << 10
 type report struct {
 	found  bool
 	run    *testdelta.Run // nil if a Collector took the file
+	groups []readtext.Group
+	folder string // the real path of the folder that holds the file
 	digest uint64
 	// written is the file's modification time. It is set only for a regular
 	// file that may hold a failure, and only if the runner's exit status is not 0.
@@ -76,15 +79,19 @@ func (w *worker) read(ctx context.Context, at file, r io.Reader) (report, error)
 		return report{}, err
 	}
 	var run *testdelta.Run
+	grouped := &groupReader{Reader: text}
 	if format.add != nil {
 		err = format.add(text)
 	} else {
-		run, err = format.Read(in.withLen(text, len(head)))
+		run, err = format.Read(in.withLen(grouped, len(head)))
+	}
+	if n := len(grouped.groups); n > 0 && (run == nil || grouped.groups[n-1].To > len(run.Results)) {
+		grouped.groups = nil // a format that wraps a built-in one has dropped results
 	}
 	if err == nil {
 		_, err = io.Copy(io.Discard, text) // read the rest, so that the digest and gzip's checksum cover the whole file
 	}
-	return report{found: true, run: run, digest: in.hash.Sum64()}, err
+	return report{found: true, run: run, groups: grouped.groups, folder: filepath.Dir(at.real), digest: in.hash.Sum64()}, err
 }
 
 // decode returns the start of the input and the whole of it, both

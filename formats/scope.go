@@ -1,44 +1,109 @@
 package formats
 
 import (
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats/internal/jsonreport"
 	"github.com/testdelta/testdelta/internal/git"
 	"github.com/testdelta/testdelta/internal/realpath"
 )
 
-// makeScopesRelative takes the checkout's path out of the scopes of some reports, which
-// may be nil. A file in the work tree around dir gets its path from the top. Any other,
-// as in a report from another machine, loses the folders that all such files of its report share.
-func makeScopesRelative(reports []*testdelta.Run, dir string) {
+// maxSampled is how many files of a report are looked for, to find the folder that their paths start from.
+const maxSampled = 4
+
+// makeScopesRelative gives the files in the scopes of some reports their paths from the top of
+// the work tree around dir, as far as it can tell them. Either way they lose the checkout's path.
+func makeScopesRelative(reports []report, dir string) {
 	tops := sync.OnceValue(func() []string { return topsOf(dir) })
-	for _, report := range reports {
-		if report == nil {
+	for _, r := range reports {
+		if r.run == nil {
 			continue
 		}
-		var (
-			outside []*string
-			shared  string
-		)
-		for i := range report.Results {
-			scope := &report.Results[i].Scope
-			if !jsonreport.IsAbsolute(*scope) || trimTop(scope, tops()) {
-				continue
-			}
-			if outside = append(outside, scope); len(outside) == 1 {
-				shared = folderOf(*scope)
-			}
-			for !strings.HasPrefix(*scope, shared) {
-				shared = folderOf(shared[:len(shared)-1])
+		var outside, relative []*string
+		for i := range r.run.Results {
+			switch id := &r.run.Results[i].ID; {
+			case id.Scope == "" || id.ScopeFile() != id.Scope:
+			case !jsonreport.IsAbsolute(id.Scope):
+				relative = append(relative, &id.Scope)
+			case !trimTop(&id.Scope, tops()):
+				outside = append(outside, &id.Scope)
 			}
 		}
-		for _, scope := range outside {
-			*scope = (*scope)[len(shared):]
+		if len(outside) > 0 {
+			start := otherCheckout(outside, tops())
+			for _, scope := range outside {
+				*scope = (*scope)[len(start):]
+			}
 		}
+		if len(relative) > 0 {
+			prefix(relative, projectFolder(relative, r.folder, tops()))
+		}
+	}
+}
+
+// otherCheckout returns the start to take off paths from another machine: the one that leaves files
+// of this work tree, or else the folders that all of them share.
+func otherCheckout(paths []*string, tops []string) string {
+	shared := folderOf(*paths[0])
+	for _, path := range paths {
+		for !strings.HasPrefix(*path, shared) {
+			shared = folderOf(shared[:len(shared)-1])
+		}
+	}
+	files := sample(paths)
+	for end := 1; end < len(shared) && len(tops) > 0; end++ {
+		if shared[end-1] == '/' && allExist(tops[0], files, end) {
+			return shared[:end]
+		}
+	}
+	return shared
+}
+
+// projectFolder returns the nearest folder around a report that has the files it names, as a path
+// from the top that ends in a slash. A project of a monorepo names files from its own folder.
+func projectFolder(paths []*string, folder string, tops []string) string {
+	if folder = filepath.ToSlash(folder) + "/"; !trimTop(&folder, tops) {
+		return ""
+	}
+	if temp := filepath.ToSlash(filepath.Clean(os.TempDir())) + "/"; trimTop(&temp, tops) && temp != "" && strings.HasPrefix(folder, temp) {
+		return "" // the report is not its project's own
+	}
+	for files := sample(paths); folder != "" && !allExist(tops[0]+folder, files, 0); {
+		folder = folderOf(folder[:len(folder)-1])
+	}
+	return folder
+}
+
+// sample returns the first paths that differ.
+func sample(paths []*string) (files []string) {
+	for i := 0; i < len(paths) && len(files) < maxSampled; i++ {
+		if !slices.Contains(files, *paths[i]) {
+			files = append(files, *paths[i])
+		}
+	}
+	return files
+}
+
+// allExist reports whether a folder has all the files, less their first skip bytes.
+func allExist(folder string, files []string, skip int) bool {
+	return !slices.ContainsFunc(files, func(file string) bool {
+		_, err := os.Lstat(folder + file[skip:])
+		return err != nil || !filepath.IsLocal(file[skip:])
+	})
+}
+
+// prefix starts each path with a folder. Neighbours that were equal share one string.
+func prefix(paths []*string, folder string) {
+	var was, is string
+	for i := 0; i < len(paths) && folder != ""; i++ {
+		if *paths[i] != was {
+			was, is = *paths[i], folder+*paths[i]
+		}
+		*paths[i] = is
 	}
 }
 

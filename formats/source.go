@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 // source hashes the bytes of a file as they are read, until ctx ends.
@@ -34,10 +36,18 @@ func (s *source) Read(p []byte) (n int, err error) {
 	return n, s.err
 }
 
+// groupReader is a report's text. It keeps the groups that the format found.
+type groupReader struct {
+	io.Reader
+	groups []readtext.Group
+}
+
+func (g *groupReader) SetGroups(groups []readtext.Group) { g.groups = groups }
+
 // sizedReader is a report's text with the number of bytes left in its file, so that a format can
 // allocate its results at once.
 type sizedReader struct {
-	io.Reader
+	*groupReader
 	source *source
 	size   int64
 }
@@ -45,7 +55,7 @@ type sizedReader struct {
 func (m sizedReader) Len() int { return int(min(max(m.size-m.source.read, 0), math.MaxInt)) }
 
 // withLen adds a Len method to the text of a large regular file.
-func (s *source) withLen(text io.Reader, head int) io.Reader {
+func (s *source) withLen(text *groupReader, head int) io.Reader {
 	if file, ok := s.r.(*os.File); ok && head > headSize/2 {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			return sizedReader{text, s, info.Size()}

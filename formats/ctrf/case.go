@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats/internal/jsonreport"
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/jsonscan"
 	"github.com/testdelta/testdelta/internal/readtext"
@@ -20,19 +21,27 @@ const maxRetries = 20
 type entry struct {
 	testdelta.Result
 	status, rawStatus string
+	id, testID        string
 	variant           []string
 	retries           float64
 	failure           trace.Failure
 	attempts          []entry
 }
 
-func (p *parser) test() testdelta.Result {
+// test reads a test, and returns the id by which it may differ from a namesake.
+func (p *parser) test() (_ testdelta.Result, id string) {
 	var e entry
 	p.entry(&e, true)
 	if e.Status == testdelta.Passed && e.rawStatus == "failed" {
 		p.expectedFailures++
 	}
 	e.Suite = cmp.Or(e.Suite, portable(e.File))
+	// A file says more than an id, which may be a hash of the checkout's path too.
+	if e.Scope = jsonreport.InFile(e.File).Scope; e.Scope == "" && e.testID != "" {
+		e.Scope = readtext.Scope(readtext.IDScope, e.testID)
+	} else {
+		id = cmp.Or(e.testID, e.id)
+	}
 	if len(e.variant) > 0 {
 		slices.Sort(e.variant)
 		e.Name += " [" + strings.Join(e.variant, ", ") + "]"
@@ -57,7 +66,7 @@ func (p *parser) test() testdelta.Result {
 			e.Retries = append(e.Retries, testdelta.Attempt{Status: testdelta.Failed, Fingerprint: new(testdelta.Fingerprint)})
 		}
 	}
-	return e.Result
+	return e.Result, id
 }
 
 func (p *parser) entry(e *entry, last bool) {
@@ -65,6 +74,10 @@ func (p *parser) entry(e *entry, last bool) {
 		switch string(key) {
 		case "name":
 			e.Name = p.Text()
+		case "id":
+			e.id, _ = p.Scalar()
+		case "testId":
+			e.testID, _ = p.Scalar()
 		case "suite":
 			e.Suite = readtext.Clean(p.suite())
 		case "status":

@@ -2,8 +2,8 @@
 // reports written before that had a "reportFormat" or a list for a suite.
 //
 // A test is known by its suite (or else its file), name, browser, device and
-// parameters that are strings, numbers or booleans. Captured output, attachments
-// and the environment are dropped.
+// parameters that are strings, numbers or booleans. Its scope is its file, or else
+// its testId. Captured output, attachments and the environment are dropped.
 package ctrf
 
 import (
@@ -58,12 +58,15 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 			Message: fmt.Sprintf("the summary counts %v failed, but no test in the list failed", p.failed),
 		})
 	}
+	readtext.SetGroups(r, p.groups)
 	return &testdelta.Run{Results: p.pile.All()}, nil
 }
 
 type parser struct {
 	jsonscan.Scanner
 	pile        readtext.Pile
+	count       int
+	groups      []readtext.Group
 	listed, red bool
 	failed      float64 // as the summary has it
 	// expectedFailures passed by failing. Playwright's summary counts them as failed.
@@ -82,7 +85,10 @@ func (p *parser) results() {
 		case "tests":
 			p.listed = true
 			for range p.Array() {
-				res := p.test()
+				res, id := p.test()
+				if p.count++; id != "" {
+					p.groups = append(p.groups, readtext.Group{Scope: readtext.Scope(readtext.IDScope, id), From: p.count - 1, To: p.count})
+				}
 				p.red = p.red || res.Status.Red()
 				p.pile.Add(res)
 			}

@@ -22,7 +22,7 @@ func FromSuites(suites []gojunit.Suite) *testdelta.Run {
 	)
 	walk = func(suites []gojunit.Suite) {
 		for _, suite := range suites {
-			leave := in.enter(readtext.Clean(suite.Name))
+			leave := in.enter(readtext.Clean(suite.Name), suite.Properties["file"])
 			for _, test := range suite.Tests {
 				results.Add(fromTest(test).result(&in))
 			}
@@ -37,8 +37,12 @@ func FromSuites(suites []gojunit.Suite) *testdelta.Run {
 func fromTest(test gojunit.Test) *testCase {
 	c := &testCase{
 		class: readtext.Clean(test.Classname), name: readtext.Clean(test.Name), duration: max(test.Duration, 0),
-		file: readtext.Clean(test.Properties["file"]), declared: declaredStatus([]byte(test.Properties["status"])),
+		file: readtext.Clean(test.Properties["file"]),
 	}
+	_, named := test.Properties["name"]
+	c.nameless = !named && test.Name == "" && test.Properties != nil
+	c.declared.read([]byte(test.Properties["status"]))
+	c.declared.read([]byte(test.Properties["result"]))
 	c.line, _ = strconv.Atoi(test.Properties["line"]) // zero if unknown
 
 	o := outcome{message: readtext.Clean(test.Message)}

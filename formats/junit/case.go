@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats/internal/gradle"
 	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/trace"
 )
@@ -24,7 +25,8 @@ type testCase struct {
 	file        string
 	line        int
 	duration    time.Duration
-	declared    testdelta.Status // the status if no outcome says otherwise; Unknown for a pass
+	nameless    bool // it has no name attribute
+	declared    declared
 	outcomes    []outcome
 	text        int // bytes in outcomes
 	retries     []testdelta.Attempt
@@ -47,61 +49,39 @@ func (c *testCase) add(o outcome) {
 	c.outcomes = append(c.outcomes, o)
 }
 
-// declaredStatus reads the status attribute, which is all that googletest and
-// CTest write for a disabled test.
-func declaredStatus(attr []byte) testdelta.Status {
-	switch strings.ToLower(string(attr)) {
-	case "notrun", "disabled", "skipped", "skip", "ignored", "pending":
-		return testdelta.Skipped
-	case "fail", "failed", "failure":
-		return testdelta.Failed
-	case "error", "errored", "broken":
-		return testdelta.Broken
-	}
-	return testdelta.Unknown
-}
-
 func (c *testCase) result(in *scope) testdelta.Result {
 	r := testdelta.Result{
-		ID: in.id(c.class, c.name), Status: c.status(), Duration: c.duration,
+		ID: in.id(c.class, c.name, c.file), Status: c.status(), Duration: c.duration,
 		File: c.file, Line: max(c.line, 0), Retries: c.retries,
 	}
-	if len(c.outcomes) == 0 {
-		return r
+	switch {
+	case len(c.outcomes) > 0:
+		if r.Ownerless = r.Status.Red() && c.madeUp(in.innermost()); r.Ownerless {
+			r.Status = testdelta.Broken
+		}
+		trace.Explain(&r, c.failures(&r)...)
+	case r.Status == testdelta.Passed && c.nameless && c.class == "": // pytest names a case when it ends
+		r.Name, r.Status, r.Ownerless = suiteError, testdelta.Broken, true
+		r.Trace = "a test has no name and no outcome, as when the runner is interrupted"
+	case r.Status.Red():
+		r.Message = c.declared.cause
 	}
-	if r.Ownerless = r.Status.Red() && c.madeUp(in.innermost()); r.Ownerless {
-		r.Status = testdelta.Broken
-	}
-	trace.Explain(&r, c.failures(&r)...)
 	return r
 }
 
-// status is that of the worst outcome.
-func (c *testCase) status() testdelta.Status {
-	worst := testdelta.Unknown
-	for _, o := range c.outcomes {
-		switch {
-		case o.status != testdelta.Skipped:
-		case o.kind == "todo": // Node also writes the failure that it expected
-			return testdelta.Skipped
-		case couldNotStart(o.message):
-			return testdelta.Broken
-		}
-		worst = max(worst, o.status)
+// passOnRetry reads a case that Flank marks as flaky. It passed, but may have the failures of its other attempts.
+func passOnRetry(r *testdelta.Result) {
+	switch {
+	case r.Status.Red():
+		*r = testdelta.Result{ID: r.ID, Status: testdelta.Passed, Duration: r.Duration, Retries: append(r.Retries, trace.Attempt(r))}
+	case r.Status == testdelta.Passed && len(r.Retries) == 0:
+		r.Retries = []testdelta.Attempt{unexplainedFailure(0)}
 	}
-	if !worst.Red() {
-		worst = max(worst, c.declared)
-	}
-	if worst == testdelta.Unknown {
-		return testdelta.Passed
-	}
-	return worst
 }
 
-// couldNotStart knows the failures that CTest writes as skips.
-func couldNotStart(message string) bool {
-	return message == "Unable to find executable" || message == "Required Files Missing" ||
-		message == "Fixture dependency failed"
+// unexplainedFailure returns an attempt of which a report says only that it failed.
+func unexplainedFailure(took time.Duration) testdelta.Attempt {
+	return testdelta.Attempt{Status: testdelta.Failed, Duration: took, Fingerprint: new(testdelta.Fingerprint)}
 }
 
 // failures returns the outcomes that are behind the status of r.
@@ -160,8 +140,8 @@ func (c *testCase) madeUp(suite string) bool {
 	message := c.outcomes[0].message
 	switch {
 	case c.name == suiteError,
-		c.name == "" && c.class != "",                                                        // Surefire
-		c.name == "initializationError", c.name == "classMethod", c.name == "executionError", // JUnit, Gradle
+		c.name == "" && c.class != "", // Surefire
+		gradle.IsClassFailure(c.name),
 		c.name == "TestMain" && message == "Failed",          // gotestsum
 		message == "Build error", message == "Runtime error", // go-junit-report
 		c.name == "[build failed]", c.name == "[setup failed]",

@@ -40,6 +40,8 @@ func samples(tb testing.TB) (all []formatstest.Sample) {
 		{"playwright-include-retries.xml", 3, 1, 1, 2},
 		{"pytest-basic.xml", 4, 4, 1, 2},
 		{"pytest-collection-error.xml", 0, 0, 1, 0},
+		{"pytest-interrupted.xml", 1, 0, 1, 0},
+		{"pytest-rerun-xdist.xml", 2, 3, 4, 0},
 		{"pytest-rerun-green.xml", 2, 0, 0, 0},
 		{"pytest-rerun-red.xml", 2, 1, 0, 0},
 		{"pytest-teardown-error.xml", 1, 1, 2, 0},

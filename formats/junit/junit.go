@@ -4,6 +4,7 @@
 // A test's suite is its classname, or else the path of the suites around it.
 // Nested suites that the classname does not account for lead the test's name.
 // So does Playwright's project, as in "[firefox] logs in".
+// A test's scope is its file, or the device that Flank ran it on.
 // Captured output and properties are never kept. Elements may nest 256 deep.
 package junit
 
@@ -45,51 +46,28 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &testdelta.Run{Results: p.results.All()}, nil
+	results, groups := p.finish()
+	readtext.SetGroups(r, groups)
+	return &testdelta.Run{Results: results}, nil
 }
 
 type parser struct {
 	*xmlscan.Scanner
 	scope   scope
 	results readtext.Pile
-	faults  int // failures met so far, retried and expected ones included
+	in      suite // the innermost
 
-	project string // Playwright's, in the current suite
+	count         int // of results
+	sections      []section
+	suiteSaysMore bool // in the section being read
+
+	faults       int            // failures met so far, retried and expected ones included
+	red          int            // cases
+	redElsewhere map[string]int // red cases in a suite of another name, by class
+	claims       []claim
 
 	rawClass, rawFile []byte // the last ones read, which the next case most often repeats
 	class, file       string
-}
-
-// suite reads a <testsuite>, or the <testsuites> around them, whose name is no
-// part of any identity.
-func (p *parser) suite(named bool) {
-	name, host, claimsFaults := "", "", false
-	attrs := make([]byte, 0, 128)
-	for key, raw := range p.Attrs() {
-		attrs = append(append(attrs, key...), ' ')
-		switch string(key) {
-		case "hostname":
-			host = p.String(raw)
-		case "name":
-			name = p.String(raw)
-		case "failures", "errors":
-			n, _ := strconv.Atoi(string(raw)) // what is no number claims nothing
-			claimsFaults = claimsFaults || n > 0
-		}
-	}
-	if named {
-		defer p.scope.enter(name)()
-	}
-	if string(attrs) == playwrightAttrs {
-		p.project = host
-	}
-	before := p.faults
-	p.members()
-	p.project = ""
-	// Totals are often wrong, but they may be the only sign of a failure.
-	if claimsFaults && p.faults == before {
-		p.suiteFault(outcome{status: testdelta.Broken, body: "the suite counts failures, but lists none"}, false)
-	}
 }
 
 func (p *parser) members() {
@@ -100,7 +78,8 @@ func (p *parser) members() {
 		case "testsuite", "testsuites":
 			p.suite(string(element) == "testsuite")
 		case "error", "failure":
-			p.suiteFault(p.outcome(testdelta.Broken), true)
+			p.faults++
+			p.add(new(p.suiteFault(p.outcome(testdelta.Broken))))
 		case "properties", "system-out", "system-err":
 		default:
 			p.members()
@@ -108,23 +87,20 @@ func (p *parser) members() {
 	}
 }
 
-// suiteFault adds a failure of the current suite itself.
-func (p *parser) suiteFault(o outcome, hasText bool) {
-	p.faults++
-	c := testCase{name: suiteError, outcomes: []outcome{o}}
-	result := c.result(&p.scope)
-	if !hasText {
-		result.Message = ""
+func (p *parser) add(r *testdelta.Result) {
+	if n := len(p.sections); n == 0 && p.count == 0 || n > 0 && p.sections[n-1].To == p.count {
+		p.suiteSaysMore = saysMore(p.scope.innermost(), r.ID)
 	}
-	p.results.Add(result)
+	p.count++
+	p.results.Add(*r)
 }
 
 func (p *parser) testCase() {
-	var c testCase
+	c, flaky := testCase{nameless: true}, false
 	for key, raw := range p.Attrs() {
 		switch string(key) {
 		case "name":
-			c.name = p.String(raw)
+			c.name, c.nameless = p.String(raw), false
 		case "classname":
 			c.class = p.intern(raw, &p.rawClass, &p.class)
 		case "file":
@@ -133,8 +109,10 @@ func (p *parser) testCase() {
 			c.line, _ = strconv.Atoi(string(raw)) // zero if unknown
 		case "time":
 			c.duration = readtext.Seconds(raw)
-		case "status":
-			c.declared = declaredStatus(raw)
+		case "status", "result":
+			c.declared.read(raw)
+		case "flaky":
+			flaky = bytes.EqualFold(raw, []byte("true"))
 		}
 	}
 	for element := range p.Children() {
@@ -143,7 +121,7 @@ func (p *parser) testCase() {
 			c.add(p.outcome(testdelta.Failed))
 		case "error":
 			c.add(p.outcome(testdelta.Broken))
-		case "skipped":
+		case "skipped", "aborted": // Ant writes a failed assumption as aborted
 			c.add(p.outcome(testdelta.Skipped))
 		case "flakyfailure", "rerunfailure":
 			p.retry(&c, element[0] == 'f', testdelta.Failed)
@@ -151,26 +129,35 @@ func (p *parser) testCase() {
 			p.retry(&c, element[0] == 'f', testdelta.Broken)
 		case "testcase":
 			p.testCase()
+		case "system-out", "system-err", "properties":
+		default:
+			c.declared.readElement(element)
 		}
 	}
-	if p.project != "" && c.class == p.scope.innermost() {
-		c.name = inProject(p.project, c.name)
+	if p.in.host != "" && p.in.attrs == playwrightAttrs && c.class == p.scope.innermost() {
+		c.name = inProject(p.in.host, c.name)
 	}
 	result := c.result(&p.scope)
+	if flaky && p.in.flakes > 0 {
+		passOnRetry(&result)
+	}
+	if result.Status.Red() {
+		p.countRed(c.class)
+	}
 	if result.Status.Red() || len(c.retries) > 0 || slices.ContainsFunc(c.outcomes, outcome.red) {
 		p.faults++
 	}
-	p.results.Add(result)
+	p.add(&result)
 }
 
 // retry reads an attempt other than the deciding one.
 func (p *parser) retry(c *testCase, thenPassed bool, status testdelta.Status) {
 	o := p.outcome(status)
-	attempt := testdelta.Result{ID: p.scope.id(c.class, c.name), Status: status, Duration: o.duration, File: c.file}
+	attempt := testdelta.Result{ID: p.scope.id(c.class, c.name, c.file), Status: status, Duration: o.duration, File: c.file}
 	trace.Explain(&attempt, o.failure())
 	c.retries = append(c.retries, trace.Attempt(&attempt))
 	if !thenPassed {
-		c.declared = status
+		c.declared.status = status
 	}
 }
 

@@ -1,11 +1,13 @@
 package junit
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats/internal/nodetest"
 	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 const (
@@ -19,19 +21,38 @@ const (
 // scope is the suites around a test case. It gives the case its identity.
 type scope struct {
 	suites []string // outermost first
+	file   string   // of the innermost suite that names one
+	device string   // as a scope
 
 	// What the last classname came to.
 	valid                bool
 	class, suite, prefix string
+	caseFile, own        string // the last case's file attribute, and its scope
 }
 
 // enter opens a suite and returns the function that closes it.
-func (s *scope) enter(name string) (leave func()) {
-	depth := len(s.suites)
+func (s *scope) enter(name, file string) (leave func()) {
+	depth, outerFile, outerDevice := len(s.suites), s.file, s.device
+	s.setFile(file)
+	s.device = cmp.Or(readtext.Scope(readtext.SuiteScope, deviceOf(name)), s.device)
 	if name = strings.TrimSpace(name); name != "" {
 		s.suites, s.valid = append(s.suites, failtext.Clip(name, maxPath)), false
 	}
-	return func() { s.suites, s.valid = s.suites[:depth], false }
+	return func() { s.suites, s.file, s.device, s.valid = s.suites[:depth], outerFile, outerDevice, false }
+}
+
+func (s *scope) setFile(attr string) { s.file, s.valid = cmp.Or(ownFile(attr), s.file), false }
+
+// scopeOf returns a case's scope. In PHPUnit a case's file is that of the class
+// that declares the method, so the suite's comes first.
+func (s *scope) scopeOf(class, file string) string {
+	if s.device != "" || strings.HasSuffix(s.file, ".php") {
+		return cmp.Or(s.device, s.file)
+	}
+	if file = ownFile(file); file == "" || isInherited(file, class) {
+		return s.file
+	}
+	return file
 }
 
 func (s *scope) innermost() string {
@@ -41,7 +62,10 @@ func (s *scope) innermost() string {
 	return s.suites[len(s.suites)-1]
 }
 
-func (s *scope) id(class, name string) testdelta.ID {
+func (s *scope) id(class, name, file string) testdelta.ID {
+	if !s.valid || file != s.caseFile || class != s.class && strings.HasSuffix(file, ".py") {
+		s.caseFile, s.own = file, s.scopeOf(class, file)
+	}
 	if !s.valid || class != s.class {
 		s.valid, s.class, s.suite, s.prefix = true, class, strings.TrimSpace(class), ""
 		if s.suite == "" {
@@ -53,7 +77,7 @@ func (s *scope) id(class, name string) testdelta.ID {
 	if name = strings.TrimSpace(name); class == nodeClass {
 		name, _ = nodetest.Script(name)
 	}
-	return testdelta.ID{Suite: s.suite, Name: s.prefix + name}
+	return testdelta.ID{Suite: s.suite, Name: s.prefix + name, Scope: s.own}
 }
 
 func join(suites []string) string { return failtext.Clip(strings.Join(suites, separator), maxPath) }

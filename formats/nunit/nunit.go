@@ -48,6 +48,9 @@ func (p *parser) suite(parent *node) {
 	if parent != nil {
 		suite, name = n.place(parent.path), failtext.SuiteError
 	}
+	if n.kind == "assembly" {
+		defer p.Group(xmlreport.Assembly(n.name))()
+	}
 	before := p.Faults
 	p.members(&n)
 	f, own := n.ownFailure()

@@ -55,6 +55,7 @@ func (p *parser) run() {
 }
 
 func (p *parser) suite() {
+	defer p.Group(p.Property().Name)()
 	p.groups = map[testdelta.ID][]testdelta.Label{}
 	for element := range p.Children() {
 		switch string(element) {

@@ -9,9 +9,11 @@ package trx
 import (
 	"cmp"
 	"io"
+	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/readtext"
 	"github.com/testdelta/testdelta/internal/xmlreport"
 	"github.com/testdelta/testdelta/internal/xmlscan"
 )
@@ -36,12 +38,19 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 		return nil, err
 	}
 	// Definitions may come before or after the results.
+	var assemblies []readtext.Group
 	for i, testID := range p.testIDs {
 		if r := &run.Results[i]; r.Name != failtext.RunError {
 			d := p.definitions[testID]
 			r.ID, r.Labels = xmlreport.ID(d.class, cmp.Or(r.Name, d.name)), d.labels
+			if n := len(assemblies) - 1; n >= 0 && assemblies[n].Scope == d.scope {
+				assemblies[n].To = i + 1
+			} else {
+				assemblies = append(assemblies, readtext.Group{Scope: d.scope, From: i, To: i + 1})
+			}
 		}
 	}
+	readtext.SetGroups(r, assemblies)
 	return run, nil
 }
 
@@ -49,10 +58,13 @@ type parser struct {
 	xmlreport.Parser
 	testIDs     []string // of each result
 	definitions map[string]definition
+
+	storage, scope string // the last assembly's path as it is written, and its scope
 }
 
 type definition struct {
 	class, name string
+	scope       string // its assembly
 	labels      []testdelta.Label
 }
 
@@ -135,7 +147,7 @@ func status(outcome string) testdelta.Status {
 		return testdelta.Failed
 	case "error", "timeout", "aborted", "notrunnable", "disconnected", "inprogress":
 		return testdelta.Broken
-	case "notexecuted", "inconclusive":
+	case "notexecuted", "inconclusive", "skipped": // the last is not in the schema, but converters write it
 		return testdelta.Skipped
 	}
 	return testdelta.Unknown
@@ -150,6 +162,11 @@ func (p *parser) definition() {
 			id = xmlreport.Word(raw)
 		case "name":
 			d.name = p.String(raw)
+		case "storage":
+			if string(raw) != p.storage { // VSTest writes it in lower case, and others do not
+				p.storage, p.scope = string(raw), readtext.Scope(readtext.SuiteScope, strings.ToLower(xmlreport.Assembly(p.String(raw))))
+			}
+			d.scope = p.scope
 		}
 	}
 	for element := range p.Children() {

@@ -43,6 +43,10 @@ func TestResults(t *testing.T) {
 		"Shop.Till|Pays (cash)|skipped|")
 }
 
+func TestSkippedIsASkip(t *testing.T) {
+	xmlreporttest.Check(t, trx.Format{}, `<TestRun><Results><UnitTestResult testName="C.m" outcome="Skipped"/></Results></TestRun>`, "C|m|skipped|")
+}
+
 func TestOwnerless(t *testing.T) {
 	const crash = `<RunInfos><RunInfo outcome="Error"><Text>host crashed</Text></RunInfo><RunInfo outcome="Warning"><Text>slow</Text></RunInfo>
 		<RunInfo outcome="Error"><Text>[xUnit.net 00:00:01.20] stack overflow</Text></RunInfo></RunInfos>`

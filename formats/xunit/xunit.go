@@ -51,6 +51,7 @@ func (p *parser) assembly() {
 			countsFaults = countsFaults || xmlreport.Number(raw) > 0
 		}
 	}
+	defer p.Group(name)()
 	before := p.Faults
 	p.members(name)
 	if countsFaults && p.Faults == before {

@@ -11,7 +11,7 @@ import (
 // ID masks the names of one test. It allocates only if there is something to mask.
 // Unlike [Masker.Results], it cannot number tests that the mask makes alike.
 func (m *Masker) ID(id testdelta.ID) testdelta.ID {
-	return testdelta.ID{Suite: m.name(id.Suite), Name: m.name(id.Name), Key: m.name(id.Key)}
+	return testdelta.ID{Suite: m.name(id.Suite), Name: m.name(id.Name), Key: m.name(id.Key), Scope: m.name(id.Scope)}
 }
 
 // Run masks a run's results and notes. It replaces those slices and does not write to them.
@@ -58,7 +58,7 @@ func (m *Masker) Results(results []testdelta.Result) []testdelta.Result {
 // repeats reports whether r has a harmless name and no other text than clean has, as most passes do.
 func (m *Masker) repeats(r, clean *testdelta.Result) bool {
 	return r.Message == "" && r.Trace == "" && r.Fingerprint == nil && r.Retries == nil &&
-		r.Suite == clean.Suite && r.File == clean.File && r.Key == clean.Key && slices.Equal(r.Labels, clean.Labels) &&
+		r.Suite == clean.Suite && r.File == clean.File && r.Scope == clean.Scope && r.Key == clean.Key && slices.Equal(r.Labels, clean.Labels) &&
 		m.find(input{text: r.Name, isName: true}) == nil
 }
 
@@ -70,6 +70,9 @@ func (m *Masker) result(r, clean *testdelta.Result) (masked testdelta.Result, ch
 	}
 	if r.File != clean.File {
 		masked.File = m.name(r.File)
+	}
+	if r.Scope != clean.Scope {
+		masked.Scope = m.name(r.Scope)
 	}
 	masked.Name, masked.Key = m.name(r.Name), m.name(r.Key)
 	masked.Message, masked.Trace, masked.Fingerprint = m.Text(r.Message), m.Text(r.Trace), m.fingerprint(r.Fingerprint)

@@ -185,3 +185,12 @@ func BenchmarkRepeats(b *testing.B) {
 		}
 	}
 }
+
+func TestAScopeIsMasked(t *testing.T) {
+	m := In([]string{"API_TOKEN=k3v9x7q2m8w4z6"})
+	id := testdelta.ID{Name: "a", Scope: "suite:k3v9x7q2m8w4z6"}
+	got := m.Results([]testdelta.Result{{ID: testdelta.ID{Name: "b"}}, {ID: id}})[1].ID
+	if got.Scope != "suite:***" || m.ID(id) != got {
+		t.Errorf("got %+v, and %+v from ID", got, m.ID(id))
+	}
+}

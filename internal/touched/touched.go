@@ -112,8 +112,8 @@ func (f Files) addTitles(text string) {
 
 // Touches reports whether one of the files held a test.
 func (f Files) Touches(id testdelta.ID) bool {
-	namesFile := path.Ext(id.Scope) != ""
-	if _, changed := f.paths[id.Scope]; changed && namesFile {
+	namesFile := path.Ext(id.ScopeFile()) != ""
+	if _, changed := f.paths[id.ScopeFile()]; changed && namesFile {
 		return true
 	}
 	return len(id.Suite) <= longestName && (f.hasFile(id.Suite) || f.hasClass(id.Suite)) ||

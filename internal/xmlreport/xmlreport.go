@@ -24,6 +24,8 @@ type Parser struct {
 	*xmlscan.Scanner
 	Faults  int // the red results so far
 	results readtext.Pile
+	count   int
+	groups  []readtext.Group
 }
 
 // Read calls root for each root element of r, which must have one of the given names.
@@ -37,6 +39,7 @@ func (p *Parser) Read(r io.Reader, root func(), names ...string) (*testdelta.Run
 	if err != nil {
 		return nil, err
 	}
+	readtext.SetGroups(r, p.groups)
 	return &testdelta.Run{Results: p.results.All()}, nil
 }
 
@@ -45,7 +48,19 @@ func (p *Parser) Add(r testdelta.Result) {
 	if r.Status.Red() {
 		p.Faults++
 	}
+	p.count++
 	p.results.Add(r)
+}
+
+// Group starts an assembly or a suite, whose name tells its tests from namesakes in
+// others. It returns the function that ends it.
+func (p *Parser) Group(name string) (end func()) {
+	from, groups := p.count, len(p.groups)
+	return func() {
+		if len(p.groups) == groups { // the innermost counts
+			p.groups = append(p.groups, readtext.Group{Scope: readtext.Scope(readtext.SuiteScope, name), From: from, To: p.count})
+		}
+	}
 }
 
 // Word returns the raw value of a keyword attribute in lower case.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats"
@@ -140,9 +141,14 @@ func (l *log) finish(c testCase) {
 	if at, ok := l.running[[2]string{c.Class, c.Name}]; ok {
 		delete(l.running, [2]string{c.Class, c.Name})
 		l.cases[at] = c
-	} else {
+	} else if !c.failedToLoad() || !slices.ContainsFunc(l.cases, func(d testCase) bool { return d.Name == c.Name && d.Class == c.Class }) {
 		l.cases = append(l.cases, c)
 	}
+}
+
+// failedToLoad reports whether a case is a collection error, which each worker of pytest-xdist may log.
+func (c testCase) failedToLoad() bool {
+	return len(c.Errors) > 0 && c.Errors[0].Message == "collection failure"
 }
 
 // load reads the cases by way of a JUnit report, so that they come out as those of pytest's own do.

@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="0" skipped="0" tests="1" time="0.210" timestamp="2027-01-02T12:51:01.830733+00:00" hostname="ci-host"><testcase classname="test_stop" name="test_adds" time="0.000" /><testcase time="0.000" /></testsuite></testsuites>

@@ -1,0 +1,93 @@
+package formats
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/readtext"
+	worktree "github.com/testdelta/testdelta/internal/source"
+	"github.com/testdelta/testdelta/internal/trace"
+)
+
+// collectedFolder returns the folder of the first file that a Collector took.
+func collectedFolder(reports []report) string {
+	for _, r := range reports {
+		if r.found && r.run == nil {
+			return r.folder
+		}
+	}
+	return ""
+}
+
+// identify completes the scopes of the reports' tests.
+func (l Loader) identify(reports []report) {
+	makeScopesRelative(reports, l.Dir)
+	if !l.RepeatsAreRetries {
+		separateNamesakes(reports)
+		return
+	}
+	for i := range reports { // the report of a rerun may have another name for its suite
+		separateNamesakes(reports[i : i+1])
+	}
+}
+
+// describeFailures gives each failure its fingerprint and, if that is wanted, its file in the
+// work tree. It reports whether any result is red.
+func (l Loader) describeFailures(ctx context.Context, reports []report) (red bool) {
+	tree := worktree.Open(ctx, l.Dir)
+	for _, report := range reports {
+		for i := 0; report.run != nil && i < len(report.run.Results); i++ {
+			r := &report.run.Results[i]
+			if !r.Status.Red() && len(r.Retries) == 0 {
+				continue
+			}
+			keepFailureBeforeSkip(r)
+			trace.Fill(report.run.Results[i : i+1])
+			if red = red || r.Status.Red(); r.Status.Red() && l.Locate {
+				tree.Locate(r, report.folder)
+			}
+		}
+	}
+	return red
+}
+
+// merge joins the runs of some reports. Of two metrics with one name the
+// later is kept.
+func merge(reports []report) *testdelta.Run {
+	var (
+		merged  testdelta.Run
+		results [][]testdelta.Result
+		noted   = map[string]bool{}
+	)
+	for _, r := range reports {
+		run := r.run
+		if run == nil {
+			continue
+		}
+		if len(run.Results) > 0 {
+			results = append(results, run.Results)
+		}
+		for _, note := range run.Notes {
+			if !noted[note] {
+				noted[note], merged.Notes = true, append(merged.Notes, note)
+			}
+		}
+		if merged.Metrics == nil {
+			merged.Metrics = maps.Clone(run.Metrics)
+		} else {
+			maps.Copy(merged.Metrics, run.Metrics)
+		}
+	}
+	if len(results) == 1 {
+		merged.Results = results[0]
+	} else {
+		merged.Results = slices.Concat(results...)
+	}
+	for i := range merged.Results {
+		r := &merged.Results[i]
+		r.Suite, r.Name = readtext.MaskAddresses(r.Suite), readtext.MaskAddresses(r.Name)
+	}
+	return &merged
+}
