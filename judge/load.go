@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/origin"
+	"github.com/testdelta/testdelta/internal/git"
 )
 
 const storedPrefix = "run:"
@@ -41,7 +44,9 @@ func (j *Job) load(ctx context.Context, reports []string, place bool) ([]*testde
 	if place { // git takes as long to answer as a large report does to read
 		asking.Go(func() { earlyErr = detector.Fill(ctx, early) })
 	}
-	run, loadErr := j.Loader.Load(ctx, reports...)
+	loader := j.Loader
+	loader.Locate = loader.Locate || inCheckout(loader.Dir)
+	run, loadErr := loader.Load(ctx, reports...)
 	if asking.Wait(); run == nil || earlyErr != nil {
 		return nil, cmp.Or(loadErr, earlyErr)
 	}
@@ -61,6 +66,13 @@ func (j *Job) load(ctx context.Context, reports []string, place bool) ([]*testde
 		return nil, loadErr
 	}
 	return []*testdelta.Run{run}, nil
+}
+
+// inCheckout reports whether dir is in a git work tree, or in CI, where a checkout may be no more than its files.
+func inCheckout(dir string) bool {
+	abs, _ := filepath.Abs(dir) // on an error it is empty, and the current folder is tried
+	_, err := os.Lstat(filepath.Join(git.Top(abs), ".git"))
+	return err == nil || os.Getenv("CI") != ""
 }
 
 func (j *Job) detector() origin.Detector {

@@ -21,7 +21,7 @@ func usualReports() []string {
 // If the report was printed, cut takes it out of the output.
 func guessTests(ctx context.Context, e Ended) (_ *testdelta.Run, cut func(string) string) {
 	load := func(format string, paths ...string) *testdelta.Run {
-		run, err := Ended{Reports: paths}.Load(ctx, formats.Loader{Only: format})
+		run, err := Ended{Dir: e.Dir, Reports: paths, first: e.first}.Load(ctx, formats.Loader{Only: format})
 		if err != nil || format != "gotest" && !slices.ContainsFunc(run.Results, func(r testdelta.Result) bool { return !r.Ownerless }) {
 			return new(testdelta.Run)
 		}

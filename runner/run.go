@@ -27,6 +27,8 @@ type Ended struct {
 	Traits *Traits
 	// Memo is where [Plan.Read] may note what a rerun needs, such as a seed.
 	Memo map[string]string
+
+	first bool // it is no rerun, so people will see its failures
 }
 
 // Load reads the reports as one run, which is empty if there are none.
@@ -34,7 +36,7 @@ func (e Ended) Load(ctx context.Context, loader formats.Loader) (*testdelta.Run,
 	if len(e.Reports) == 0 {
 		return new(testdelta.Run), nil
 	}
-	loader.PassOver, loader.Dir = true, e.Dir
+	loader.PassOver, loader.Dir, loader.Locate = true, e.Dir, e.first
 	run, err := loader.Load(ctx, e.Reports...)
 	if errors.Is(err, formats.ErrNoReport) || errors.Is(err, formats.ErrNoTests) {
 		return new(testdelta.Run), nil
@@ -86,7 +88,7 @@ func Run(ctx context.Context, r Runner, c Command, req Request) (_ *Outcome, err
 	if err != nil {
 		return nil, err
 	}
-	ended := Ended{Exit: exit, Dir: plan.Command.Dir, Reports: after.since(before), Traits: &o.Traits, Memo: o.Memo}
+	ended := Ended{Exit: exit, Dir: plan.Command.Dir, Reports: after.since(before), Traits: &o.Traits, Memo: o.Memo, first: req.First == nil}
 	if plan.Read == nil {
 		plan.Read = func(ctx context.Context, e Ended) (*testdelta.Run, error) { return e.Load(ctx, formats.Loader{}) }
 	}

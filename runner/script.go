@@ -13,7 +13,9 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats"
 	"github.com/testdelta/testdelta/internal/findings"
+	"github.com/testdelta/testdelta/internal/git"
 	"github.com/testdelta/testdelta/internal/lazy"
+	"github.com/testdelta/testdelta/internal/realpath"
 )
 
 // Script is the runner of any command. The zero value repeats the whole command,
@@ -68,7 +70,7 @@ func (s Script) Prepare(c Command, req Request) (Plan, error) {
 	list := filepath.Join(req.Scratch, "tests.jsonl")
 	plan.Command.Argv, plan.Command.Shell, plan.Extent = nil, s.Rerun, req.Extent
 	plan.Command = plan.Command.Setenv("TESTDELTA_TESTS", list)
-	return plan, writeTests(list, req.Selected())
+	return plan, writeTests(list, c.Dir, req.Selected())
 }
 
 // Selected returns the request's tests or, with their groups, all the first run's
@@ -100,13 +102,14 @@ func (req Request) Selected() []Test {
 
 // GroupOf returns what the tests of one group have in common: their file, or else their suite.
 func GroupOf(id testdelta.ID) testdelta.ID {
-	if id.Scope != "" {
-		return testdelta.ID{Scope: id.Scope}
+	if file := id.ScopeFile(); file != "" {
+		return testdelta.ID{Scope: file}
 	}
 	return testdelta.ID{Suite: id.Suite}
 }
 
-func writeTests(path string, tests []Test) error {
+// writeTests lists tests for a command that runs in dir.
+func writeTests(path, dir string, tests []Test) error {
 	type line struct {
 		Suite string `json:"suite"`
 		Name  string `json:"name"`
@@ -115,15 +118,32 @@ func writeTests(path string, tests []Test) error {
 	var list bytes.Buffer
 	encoder := json.NewEncoder(&list)
 	encoder.SetEscapeHTML(false)
+	dir, err := realpath.Of(dir)
+	if err != nil {
+		return err
+	}
+	top := git.Top(dir)
 	for _, t := range tests {
-		if filepath.Ext(t.Scope) != "" { // the test's own file, where File may be a helper's
-			t.File = t.Scope
+		if file := t.ScopeFile(); filepath.Ext(file) != "" { // the test's own file, where File may be a helper's
+			t.File = file
 		}
-		if err := encoder.Encode(line{t.Suite, t.Name, t.File}); err != nil {
+		if err := encoder.Encode(line{t.Suite, t.Name, fromFolder(t.File, top, dir)}); err != nil {
 			return err
 		}
 	}
 	return os.WriteFile(path, list.Bytes(), 0o600)
+}
+
+// fromFolder returns a file of the work tree as a path from dir. Any other name stays as it is.
+func fromFolder(file, top, dir string) string {
+	if top == dir || !filepath.IsLocal(file) {
+		return file
+	}
+	path, err := filepath.Rel(dir, filepath.Join(top, file))
+	if _, missing := os.Lstat(filepath.Join(top, file)); err != nil || missing != nil {
+		return file
+	}
+	return filepath.ToSlash(path)
 }
 
 // readAnything reads a command of which nothing is known. What it printed beside

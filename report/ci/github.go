@@ -118,7 +118,7 @@ var (
 
 func annotation(t *gate.Test, rule, workspace string) string {
 	command := "::error "
-	if file := workspaceFile(t.Result, workspace); file != "" && file == view.SanitizeClip(file, 2*view.MaxLineBytes) {
+	if file := workspaceFile(t.File, workspace); file != "" && file == view.SanitizeClip(file, 2*view.MaxLineBytes) {
 		command += "file=" + commandProperty.Replace(file) + ","
 		if t.Line > 0 {
 			command += "line=" + strconv.Itoa(t.Line) + ","

@@ -55,23 +55,14 @@ func TestStepSummaryStaysWithinItsLimit(t *testing.T) {
 func TestAnnotationsNameFilesFromTheWorkspace(t *testing.T) {
 	workspace := t.TempDir()
 	project := filepath.Join(workspace, "api")
-	if err := os.MkdirAll(filepath.Join(project, "cart"), 0o777); err != nil {
-		t.Fatal(err)
-	}
-	for name, content := range map[string]string{"go.mod": "module example.com/shop\n", "cart/a_test.go": ""} {
-		if err := os.WriteFile(filepath.Join(project, name), []byte(content), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	t.Chdir(project)
 	for file, want := range map[string]string{
-		"a_test.go":                        "file=api/cart/a_test.go,line=7,",
+		"./api/cart/a_test.go":             "file=api/cart/a_test.go,line=7,",
 		"web/a,b.js":                       "file=web/a%2Cb.js,line=7,",
 		filepath.Join(project, "t.py"):     "file=api/t.py,line=7,",
 		filepath.Join(t.TempDir(), "t.py"): "",
 	} {
 		r := reporttest.Result("TestTotal", testdelta.Failed, 1, "wrong")
-		r.Suite, r.File, r.Line = "example.com/shop/cart", file, 7
+		r.File, r.Line = file, 7
 		log := onGitHub(t, reporttest.Judge(t, reporttest.Against(reporttest.Run("", r))), map[string]string{"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": workspace})
 		if !strings.HasPrefix(log, "::error "+want+"title=") {
 			t.Errorf("%s: got %q, want %q", file, log, want)
