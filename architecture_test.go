@@ -40,7 +40,7 @@ var allowed = []struct{ pkg, imports string }{
 	{"report/listing", "report/internal/view gate diff flaky"},
 	{"report/html", "report/internal/view gate diff flaky"},
 	{"report/ci", "report report/internal/view gate diff flaky"},
-	{"report/internal/...", "gate diff"},
+	{"report/internal/...", "report/internal/repeat gate diff flaky"},
 
 	{"runner", "formats"},
 	{"runner/worktree", "runner history/origin"},

@@ -29,6 +29,8 @@ type Origin struct {
 	// LeftBy is a run of other code that was recorded from the very reports that
 	// hold this run's failures, which have not been written since.
 	LeftBy *Info
+	// Rerun is set in an empty past where failures are run at the base instead, so that no baseline is missing.
+	Rerun bool
 }
 
 // NoPast returns an empty past, with a reason that reports show.

@@ -22,6 +22,8 @@ type Tally struct {
 	LastSeen *testdelta.PastRun
 	// Message is the latest of the flakes with the most frequent cause.
 	Message string
+	// Samples are those that were counted, newest first.
+	Samples []testdelta.Sample
 }
 
 // Count tallies a test's flakes from its samples on any branch, newest first.
@@ -42,7 +44,7 @@ func Count(id testdelta.ID, env string, samples []testdelta.Sample) Tally {
 			}
 		}
 	}
-	t := Tally{ID: id, Env: env}
+	t := Tally{ID: id, Env: env, Samples: samples}
 	times, latest, most := map[uint64]int{}, map[uint64]string{}, 0
 	for _, s := range samples {
 		if s.Status.Significant() && !s.Cached && !s.Run.Dirty {

@@ -1,6 +1,9 @@
 package gate
 
-import "github.com/testdelta/testdelta"
+import (
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/words"
+)
 
 // Defaults returns the rules of the default gate:
 //
@@ -67,6 +70,6 @@ func MaxVanished(tests int, percent float64) Rule {
 		if lost := before - now; lost <= tests || float64(lost)*100 <= percent*float64(before) {
 			return nil
 		}
-		return violation("%d tests ran, down from %d; if only some were meant to run, say --partial", now, before)
+		return violation("%s ran, down from %d; if only some were meant to run, say --partial", words.Count(now, "test"), before)
 	})
 }

@@ -142,6 +142,6 @@ func TestTimelineFindsTheBreak(t *testing.T) {
 	if good, bad := lines[0].Break(); good.ID != "good" || bad.ID != "bad" || len(lines[0].Samples) != 5 {
 		t.Errorf("broke between %s and %s, in %d samples", good.ID, bad.ID, len(lines[0].Samples))
 	}
-	_, err = h.Timelines(t.Context(), "p")
-	wantError(t, err, `no test named "p"`)
+	_, err = h.Timelines(t.Context(), "refund")
+	wantError(t, err, `no test named "refund"`)
 }

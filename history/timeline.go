@@ -11,17 +11,51 @@ import (
 	"github.com/testdelta/testdelta/internal/wildcard"
 )
 
-// Timelines returns the timelines of the tests whose name, or suite and name,
-// fits a pattern in which * stands for any characters. No match is an error.
-func (h *History) Timelines(ctx context.Context, pattern string) (timelines []*testdelta.Timeline, err error) {
-	fits := wildcard.Matcher(pattern)
-	timelines, err = h.eachEnv(ctx, func(x archive.Index) ([]*testdelta.Timeline, error) {
-		return h.trace(ctx, x, true, func(id testdelta.ID) bool { return fits(id.Name) || fits(id.String()) })
-	})
-	if err == nil && len(timelines) == 0 {
-		err = fmt.Errorf("history %s has no test named %q; * stands for any characters", h.archive, pattern)
+// Timelines returns the timelines of the tests that a person means by a pattern, in which *
+// stands for any characters. The first of these that finds a test counts: the whole name, with
+// or without the suite; the end of one of its [testdelta.ID.Spellings]; any part of one; and a
+// part of the type or message of a failure in the latest 1,000 runs. No match is an error.
+func (h *History) Timelines(ctx context.Context, pattern string) ([]*testdelta.Timeline, error) {
+	whole, end, part := wildcard.Matcher(pattern), wildcard.Matcher("*"+pattern), wildcard.Matcher("*"+pattern+"*")
+	for _, match := range []func(testdelta.ID) bool{
+		func(id testdelta.ID) bool { return whole(id.Name) || whole(id.String()) },
+		func(id testdelta.ID) bool { return slices.ContainsFunc(id.Spellings(), end) },
+		func(id testdelta.ID) bool { return slices.ContainsFunc(id.Spellings(), part) },
+	} {
+		if timelines, err := h.timelinesOf(ctx, match); err != nil || len(timelines) > 0 {
+			return timelines, err
+		}
 	}
-	return timelines, err
+	failed, err := h.FailedTests(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ids := map[testdelta.ID]bool{}
+	for _, t := range failed {
+		if failedWith(t, part) {
+			ids[t.ID] = true
+		}
+	}
+	if len(ids) == 0 {
+		return nil, fmt.Errorf("history %s has no test named %q, and no failure that says so; * stands for any characters", h.archive, pattern)
+	}
+	return h.timelinesOf(ctx, func(id testdelta.ID) bool { return ids[id] || ids[unscoped(id)] })
+}
+
+func (h *History) timelinesOf(ctx context.Context, match func(testdelta.ID) bool) ([]*testdelta.Timeline, error) {
+	return h.eachEnv(ctx, func(x archive.Index) ([]*testdelta.Timeline, error) { return h.trace(ctx, x, true, match) })
+}
+
+// failedWith reports whether the type or the message of one of a test's failures fits.
+func failedWith(t *testdelta.Timeline, fits func(string) bool) bool {
+	for _, s := range t.Samples {
+		for _, f := range s.Failures {
+			if fits(f.Message) || f.Fingerprint != nil && fits(f.Fingerprint.Kind) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // failedRuns is how many of an environment's latest runs FailedTests looks at.

@@ -26,7 +26,7 @@ func TestFailuresOfOneFingerprintAreOneCause(t *testing.T) {
 			got = append(got, strings.TrimSpace(line))
 		}
 	}
-	want := []string{"✗ 2 tests fail alike, the first with:", "dial 127.0.0.1:40123: refused", "✗ b", "✗ d", "✗ a", "✗ c", "✗ e"}
+	want := []string{"✗ 2 tests fail alike, the first with:", "dial 127.0.0.1:40123: refused", "✗ b", "✗ d", "dial 127.0.0.1:51234: refused", "✗ a", "✗ c", "✗ e"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -53,7 +53,7 @@ func TestConsoleShowsTheSubtestWithItsRecentResultsAndNotItsParent(t *testing.T)
 	if err := report.Console(&out, o); err != nil {
 		t.Fatal(err)
 	}
-	if got := out.String(); strings.Count(got, "TestPay") != 1 || !strings.Contains(got, "·-·✗") || !strings.HasPrefix(got, "FAILED: 1 test ") {
+	if got := out.String(); strings.Count(got, "✗ shop TestPay") != 1 || !strings.Contains(got, "·-·✗") || !strings.HasPrefix(got, "FAILED: 1 test ") {
 		t.Error(got)
 	}
 }

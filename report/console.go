@@ -10,12 +10,15 @@ import (
 )
 
 // console prints the parts of an outcome.
-type console struct{ view.Printer }
+type console struct {
+	view.Printer
+	view.Guide
+}
 
 // Console writes an outcome for a terminal or a CI log: the verdict, both runs' pass rates,
 // introduced and unproven failures in full, and the rest in brief.
 func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
-	p, s := console{view.NewPrinter(w, opt.All)}, view.SectionsOf(o)
+	p, s := console{view.NewPrinter(w, opt.All), view.GuideTo(o)}, view.SectionsOf(o)
 	current, baselines := view.CurrentAndBaselines(o)
 
 	verdict := view.Green
@@ -32,9 +35,11 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 		}
 		p.Styled(view.Yellow, p.Clip(line))
 	}
-	p.Line("")
-	p.rates(current, baselines)
-	p.Line("")
+	if len(current) > 0 {
+		p.Line("")
+		p.rates(current, baselines)
+		p.Line("")
+	}
 	for _, c := range o.Comparisons {
 		p.Styled(view.Dim, view.BaselineLine(c, opt.BaselineName))
 	}
@@ -94,7 +99,7 @@ func (p console) section(heading string, tests []*gate.Test, show func(*gate.Tes
 // brief returns a function that prints a test on one line.
 func (p console) brief(s view.Style, mark string, remark func(*gate.Test) string) func(*gate.Test) {
 	return func(t *gate.Test) {
-		p.StyledPrefix(s, "  "+mark, " "+view.Join(": ", p.Clip(view.TestName(t.ID, t.Env)), p.Clip(remark(t))))
+		p.StyledPrefix(s, "  "+mark, " "+view.Join(": ", view.Join(" ", p.Clip(p.Name(t)), p.Clip(view.Owned(t))), p.Clip(remark(t))))
 	}
 }
 
@@ -104,7 +109,7 @@ func (p console) violation(v gate.Violation) {
 		kind, color = "Warning from", view.Yellow
 	}
 	p.Line("")
-	p.Styled(color.Bold(), kind+" "+v.Rule+": "+v.Message)
+	p.Styled(color.Bold(), view.Join(": ", view.Join(" ", kind, view.RuleName(v)), v.Message))
 	view.List(p.Printer, v.Tests, view.MaxListed, p.brief(view.Normal, "!", func(t *gate.Test) string {
 		if t.Percent() > 0 && !t.Status.Red() {
 			return view.TimingChange(t)

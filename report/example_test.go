@@ -39,4 +39,5 @@ func Example() {
 	//       total is 3, want 4
 	//     at cart_test.go:58
 	//     why: passed in the baseline run
+	//     run: go test shop
 }

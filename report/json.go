@@ -4,8 +4,10 @@ import (
 	"io"
 	"slices"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/diff"
 	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/report/internal/view"
 )
 
@@ -30,13 +32,13 @@ func (opt Options) JSON(w io.Writer, o *gate.Outcome) error {
 		e.Close(']')
 	}
 
-	tests := o.Tests
+	tests, guide := o.Tests, view.GuideTo(o)
 	if !opt.All {
 		tests = view.RedOrChanged(tests)
 	}
 	e.Open("tests", '[')
 	for _, t := range view.SortedTests(slices.Concat(tests, o.Removed)) {
-		encodeTest(e, t)
+		encodeTest(e, guide, t)
 	}
 	e.Close(']')
 
@@ -97,7 +99,7 @@ func encodeRuns(e *view.Encoder, o *gate.Outcome) {
 	}
 }
 
-func encodeTest(e *view.Encoder, t *gate.Test) {
+func encodeTest(e *view.Encoder, guide view.Guide, t *gate.Test) {
 	e.Open("", '{')
 	e.TestID(t.ID, t.Env)
 	if t.Transition != diff.Removed {
@@ -112,9 +114,21 @@ func encodeTest(e *view.Encoder, t *gate.Test) {
 	e.OptString("reason", t.Reason)
 	if t.Since != nil {
 		e.OptString("since", t.Since.ID)
+		e.OptString("sinceCommit", t.Since.Commit)
+		e.OptTime("sinceTime", t.Since.When())
 	}
 	e.OptBool("changed", t.Changed)
-	e.OptString("rerun", t.Rerun)
+	e.OptStrings("owners", t.Owners)
+	e.OptString("rerun", guide.Command(t))
+	e.OptString("sourceUrl", guide.SourceURL(t))
+	if old, _ := view.Before(t); old != nil {
+		e.Open("before", '{')
+		encodeFailure(e, old)
+		e.Close('}')
+	}
+	if t.Reruns != nil {
+		encodeReruns(e, t.Reruns)
+	}
 	if t.Baseline != nil {
 		e.Open("baseline", '{')
 		e.String("status", t.Was.String())
@@ -123,4 +137,27 @@ func encodeTest(e *view.Encoder, t *gate.Test) {
 		e.Close('}')
 	}
 	e.Close('}')
+}
+
+func encodeReruns(e *view.Encoder, evidence *gate.Evidence) {
+	e.Open("reruns", '{')
+	e.OptString("base", evidence.Base)
+	e.Open("tries", '[')
+	for _, try := range evidence.Tries {
+		e.Open("", '{')
+		e.OptBool("atBase", try.AtBase)
+		e.String("extent", [...]string{"all", "group", "alone"}[min(try.Extent, testdelta.Alone)])
+		encodeFailure(e, &try.Failure)
+		e.Close('}')
+	}
+	e.Close(']')
+	e.Close('}')
+}
+
+// encodeFailure writes another result of a test, with the start of its message.
+func encodeFailure(e *view.Encoder, f *testdelta.Failure) {
+	e.String("status", f.Status.String())
+	e.OptString("message", failtext.Excerpt(f.Message))
+	e.OptString("kind", view.Kind(f.Fingerprint))
+	e.OptString("at", view.FailureLocation(f))
 }

@@ -21,7 +21,7 @@ import (
 // is. Only tests that block fail. Excused failures are skipped, with their verdict
 // and reason. A blocking rule that no failed case shows gets a failed case of its own.
 func (opt Options) JUnit(w io.Writer, o *gate.Outcome) error {
-	x := junitWriter{bufio.NewWriterSize(w, view.BufferSize), map[*gate.Test]string{}}
+	x := junitWriter{bufio.NewWriterSize(w, view.BufferSize), map[*gate.Test]string{}, view.GuideTo(o)}
 	tests := view.SortedTests(o.Tests)
 	tests = append(tests, x.collectRules(o)...)
 
@@ -47,6 +47,7 @@ func (opt Options) JUnit(w io.Writer, o *gate.Outcome) error {
 type junitWriter struct {
 	out    *bufio.Writer         // keeps the first error for Flush
 	ruleOf map[*gate.Test]string // the first blocking rule that names each test
+	guide  view.Guide
 }
 
 // collectRules fills in ruleOf. It returns a failed case for each blocking rule that names no
@@ -63,7 +64,7 @@ func (x junitWriter) collectRules(o *gate.Outcome) []*gate.Test {
 		if v.Warning {
 			continue
 		}
-		rule := view.Join(": ", v.Rule, v.Message)
+		rule := view.RuleLine(v)
 		for _, t := range v.Tests {
 			x.ruleOf[t] = cmp.Or(x.ruleOf[t], rule)
 		}
@@ -107,7 +108,7 @@ func (x junitWriter) totals(name string, tests []*gate.Test) {
 func (x junitWriter) testCase(t *gate.Test) {
 	x.raw("    <testcase")
 	x.attr("classname", t.Suite)
-	x.attr("name", view.TestName(testdelta.ID{Name: t.Name}, t.Env)) // with the environment, or CI would merge the results
+	x.attr("name", x.guide.Names().Within(t.ID, t.Env)) // with the scope and environment, or CI would merge the results
 	if t.File != "" {
 		x.attr("file", t.File)
 	}
@@ -121,20 +122,21 @@ func (x junitWriter) testCase(t *gate.Test) {
 		return
 	}
 
-	verdict := view.Join(": ", string(t.Verdict), t.Reason)
+	verdict := view.Join(": ", string(t.Verdict), view.Reason(t))
 	message, body := view.Join(": ", t.Status.String(), t.Message), ""
 	switch {
 	case t.Blocking && t.Status.Red():
-		message, body = cmp.Or(failtext.Headline(t.Message), verdict), view.Join("\n\n", t.Message, t.Trace, verdict, x.ruleOf[t])
+		message, body = cmp.Or(failtext.Headline(t.Message), verdict), view.Join("\n\n", view.WholeFailure(t.Result), verdict, x.ruleOf[t])
 	case t.Blocking:
 		message, body = x.ruleOf[t], x.ruleOf[t]
 	case t.Status.Red():
-		message, body = cmp.Or(verdict, message), view.Join("\n\n", t.Message, t.Trace)
+		message, body = cmp.Or(verdict, message), view.WholeFailure(t.Result)
 	}
+	body = view.Join("\n\n", body, strings.Join(x.guide.NextLines(t), "\n"))
 	x.raw("><" + tag)
-	x.attr("message", view.StripEscapes(message))
+	x.attr("message", message)
 	x.raw(">")
-	x.text(view.StripEscapes(body))
+	x.text(body)
 	x.raw("</" + tag + "></testcase>\n")
 }
 
@@ -154,7 +156,7 @@ func (x junitWriter) attr(name, value string) {
 	x.raw(`"`)
 }
 
-// text escapes s, and replaces what XML 1.0 cannot hold. Line ends and "##" become character
+// text escapes s, and drops its control characters. Line ends and "##" become character
 // references, so that printing the file in a CI log runs no command.
 func (x junitWriter) text(s string) {
 	if !strings.ContainsFunc(s, func(r rune) bool {
@@ -163,6 +165,7 @@ func (x junitWriter) text(s string) {
 		x.raw(s)
 		return
 	}
+	s = view.StripControls(s)
 	for more := true; more; {
 		var piece string
 		piece, s, more = strings.Cut(s, "##")

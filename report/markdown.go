@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/testdelta/testdelta"
@@ -18,8 +17,6 @@ const (
 	// mdLeading is how many items of each main list get room first. Without
 	// it, thousands of names would leave no room for a single message.
 	mdLeading = 3
-	// mdMessageLines is how much of a message is shown where there is room.
-	mdMessageLines = 20
 )
 
 // Markdown writes an outcome for a pull request comment or a job summary on GitHub or GitLab. It
@@ -32,7 +29,7 @@ func (opt Options) Markdown(w io.Writer, o *gate.Outcome) error {
 
 // markdown renders o in at most room bytes. It is empty if not even the verdict fits.
 func (opt Options) markdown(o *gate.Outcome, room int) string {
-	s := view.SectionsOf(o)
+	s, m := view.SectionsOf(o), mdTests{view.GuideTo(o), opt.MentionOwners}
 	current, baselines := view.CurrentAndBaselines(o)
 	verdict := "## ✅ " + prose(view.Headline(o)) + "\n"
 	if !o.Passed() {
@@ -42,22 +39,22 @@ func (opt Options) markdown(o *gate.Outcome, room int) string {
 
 	bases := mdLines("", o.Comparisons, func(c gate.Comparison) string { return prose(view.BaselineLine(c, opt.BaselineName)) })
 	bases.heading = ""
-	introduced, unproven := mdFailures("Introduced", s.Introduced), mdFailures("Unproven", s.Unproven)
+	introduced, unproven := m.failures("Introduced", s.Introduced), m.failures("Unproven", s.Unproven)
 	rules := &mdList{
 		heading: mdHeading("Rules", len(s.Violations)), total: len(s.Violations),
-		item: func(i int, d mdDetail) string { return mdViolation(s.Violations[i], d) },
+		item: func(i int, d mdDetail) string { return m.violation(s.Violations[i], d) },
 	}
 	briefs := []*mdList{
-		mdLines("Inherited", s.Inherited, mdBrief("", view.Reason)),
-		mdLines("Flaky", s.Flaky, mdBrief("❄", view.Reason)),
-		mdLines("Quarantined", s.Quarantined, mdBrief("", view.Reason)),
+		mdLines("Inherited", s.Inherited, m.brief("", view.Reason)),
+		mdLines("Flaky", s.Flaky, m.brief("❄", view.Reason)),
+		mdLines("Quarantined", s.Quarantined, m.brief("", view.Reason)),
 		mdLines("Quarantine entries to look at", o.Stale, func(s gate.Stale) string { return codeSpan(view.StaleLine(s)) }),
-		mdLines("Fixed", s.Fixed, mdBrief("✓", noRemark)),
-		mdLines("Slower", s.Slower, mdBrief("", view.TimingChange)),
-		mdLines("Removed", s.Removed, mdBrief("", noRemark)),
-		mdLines("Newly skipped", s.Skipped, mdBrief("", skipReason)),
-		mdLines("Passed only on a retry, for the first time", s.Retried, mdBrief("", firstAttempt)),
-		mdLines("Not reached, because of a crash", s.Unreached, mdBrief("", noRemark)),
+		mdLines("Fixed", s.Fixed, m.brief("✓", noRemark)),
+		mdLines("Slower", s.Slower, m.brief("", view.TimingChange)),
+		mdLines("Removed", s.Removed, m.brief("", noRemark)),
+		mdLines("Newly skipped", s.Skipped, m.brief("", skipReason)),
+		mdLines("Passed only on a retry, for the first time", s.Retried, m.brief("", firstAttempt)),
+		mdLines("Not reached, because of a crash", s.Unreached, m.brief("", noRemark)),
 		mdLines("Notes", view.OutcomeNotes(o), func(note string) string { return prose("Note: " + note) }),
 	}
 	lists := append([]*mdList{bases, introduced, unproven, rules}, briefs...)
@@ -117,6 +114,9 @@ func mdConfig(o *gate.Outcome) (text string) {
 
 // mdRates is a table of both runs, without the statuses that neither has.
 func mdRates(current, baselines []*testdelta.PastRun) string {
+	if len(current) == 0 {
+		return ""
+	}
 	before, now := view.TotalCounts(baselines), view.TotalCounts(current)
 	head, rule := "| | pass rate |", "|:--|--:|"
 	was, is := "| baseline | "+view.PassRate(before)+" |", "| current | "+view.PassRate(now)+" |"
@@ -131,63 +131,4 @@ func mdRates(current, baselines []*testdelta.PastRun) string {
 		was = ""
 	}
 	return view.Join("\n", head, rule, was, is) + "\n"
-}
-
-// mdFailures lists failures by cause, and shows the message of the first test of each cause.
-func mdFailures(heading string, tests []*gate.Test) *mdList {
-	causes := view.GroupByCause(tests)
-	ordered, groupSize := slices.Concat(causes...), make(map[*gate.Test]int, len(causes))
-	for _, cause := range causes {
-		groupSize[cause[0]] = len(cause)
-	}
-	item := func(i int, d mdDetail) string {
-		t := ordered[i]
-		name, message, why := mdTitle(t), "", ""
-		if d > mdName {
-			name, why = view.Join(" at ", name, codeSpan(view.Location(t.Result))), view.Join(" ", prose(t.Reason), codeSpan(view.RecentResults(t)), codeSpan(t.Rerun))
-		}
-		switch {
-		case groupSize[t] == 0:
-		case d == mdShort:
-			message = codeBlock(view.FailureText(t.Result), 1)
-		case d == mdFull:
-			message = codeBlock(view.FailureText(t.Result), mdMessageLines)
-		}
-		if groupSize[t] == 1 {
-			if why != "" {
-				why = "  Why: " + why + "\n"
-			}
-			return "- " + name + "\n" + message + why
-		}
-		line := "  - " + view.Join(": ", name, why) + "\n"
-		if groupSize[t] > 1 {
-			return fmt.Sprintf("- **%d tests fail alike**\n%s%s", groupSize[t], message, line)
-		}
-		return line
-	}
-	return &mdList{heading: mdHeading(heading, len(tests)), total: len(tests), item: item}
-}
-
-func mdViolation(v gate.Violation, d mdDetail) string {
-	kind := "Rule"
-	if v.Warning {
-		kind = "Warning from"
-	}
-	text := "- " + view.Join(": ", view.Join(" ", kind, codeSpan(v.Rule)), prose(v.Message)) + "\n"
-	if d == mdName {
-		return text
-	}
-	for _, t := range v.Tests[:min(len(v.Tests), view.MaxListed)] {
-		text += "  - " + mdTitle(t) + "\n"
-	}
-	if more := len(v.Tests) - view.MaxListed; more > 0 {
-		text += fmt.Sprintf("  - … %d more left out\n", more)
-	}
-	return text
-}
-
-func mdTitle(t *gate.Test) string { return cmp.Or(codeSpan(view.TestName(t.ID, t.Env)), "(no name)") }
-
-func mdBrief(mark string, remark func(*gate.Test) string) func(*gate.Test) string {
-	return func(t *gate.Test) string { return view.Join(" ", mark, view.Join(": ", mdTitle(t), prose(remark(t)))) }
 }

@@ -23,6 +23,8 @@ type Options struct {
 	OneLine bool
 	// MarkdownBytes, if not zero, lowers the limit on the size of Markdown.
 	MarkdownBytes int
+	// MentionOwners makes Markdown mention the owners of tests that block, which notifies them.
+	MentionOwners bool
 
 	// BaselineName and CurrentName say what the runs were read from, such as a
 	// file. They default to the runs' ids.

@@ -22,9 +22,9 @@ func (b *Base) Past(whole *testdelta.Run) testdelta.Past {
 		base := &testdelta.Run{Info: testdelta.Info{Commit: b.Commit}, Results: whole.Results}
 		return b.Names.PastOf(base).From(testdelta.Origin{Why: b.Why})
 	case b.tree != nil || b.usedCache:
-		return testdelta.NoPast("only what failed was run at " + b.name() + ", " + b.Why)
+		return testdelta.Past{}.From(testdelta.Origin{Why: "only what failed was run at " + b.name() + ", " + b.Why, Rerun: true})
 	}
-	return testdelta.NoPast("none is needed, as nothing had to be run at the base")
+	return testdelta.Past{}.From(testdelta.Origin{Why: "no test was run at the base", Rerun: true})
 }
 
 // DropGuesses takes out of an outcome what one run of the base cannot show: changes

@@ -90,7 +90,8 @@ func historyTestCommand() *cobra.Command {
 		Use:   "test NAME",
 		Short: "Show one test's results, and the commits between which it broke",
 		Long: `Show one test's results, and the commits between which it broke. NAME is the
-test's name, or its suite, a space and its name; * stands for any characters.`,
+test's name or a part of it, as in CartTest.adds, CartTest#adds or 'CartTest adds';
+* stands for any characters. If no test has that name, failures are searched for it.`,
 		Example: `  testdelta history test TestCheckout
   testdelta history test 'shop.CartTest checkout*' -o json`,
 		Args: needs("one NAME (quote it)", cobra.ExactArgs(1)),

@@ -36,6 +36,7 @@ func (out *verdictOutput) register(cmd *cobra.Command) {
 		}},
 	)
 	registerOwners(cmd, &out.owners, "; the exit status is still that of all tests")
+	cmd.Flags().BoolVar(&out.MentionOwners, "mention-owners", false, "in Markdown, mention the owners of tests that block")
 }
 
 // conclude writes an outcome, and returns errBlocked if it fails. If cannotJudge is set, it

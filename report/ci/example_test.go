@@ -25,5 +25,5 @@ func ExampleOptions_Announce() {
 	env := map[string]string{"GITHUB_ACTIONS": "true"}
 	ci.Options{Getenv: func(name string) string { return env[name] }}.Announce(os.Stdout, outcome)
 	// Output:
-	// ::error file=cart_test.go,line=58,title=shop checkout::total is 3, want 4%0Aintroduced: passed in the baseline run
+	// ::error file=cart_test.go,line=58,title=shop checkout::total is 3, want 4%0Aintroduced: passed in the baseline run%0Arun: go test shop
 }

@@ -83,7 +83,7 @@ func annotations(o *gate.Outcome, workspace string) string {
 		if len(tests) == 0 {
 			rules = append(rules, view.RuleAsTest(v))
 		}
-		rule := v.Rule + ": " + v.Message
+		rule := view.RuleLine(v)
 		for _, t := range tests {
 			if ruleOf[t] != "" {
 				continue
@@ -102,8 +102,9 @@ func annotations(o *gate.Outcome, workspace string) string {
 		shown = all[:maxAnnotations-1]
 	}
 	var b strings.Builder
+	guide := view.GuideTo(o)
 	for _, t := range shown {
-		b.WriteString(annotation(t, ruleOf[t], workspace))
+		b.WriteString(annotation(guide, t, ruleOf[t], workspace))
 	}
 	if more := len(all) - len(shown); more > 0 {
 		fmt.Fprintf(&b, "::error title=testdelta::… and %d more that block\n", more)
@@ -116,7 +117,7 @@ var (
 	commandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-func annotation(t *gate.Test, rule, workspace string) string {
+func annotation(guide view.Guide, t *gate.Test, rule, workspace string) string {
 	command := "::error "
 	if file := workspaceFile(t.File, workspace); file != "" && file == view.SanitizeClip(file, 2*view.MaxLineBytes) {
 		command += "file=" + commandProperty.Replace(file) + ","
@@ -124,10 +125,10 @@ func annotation(t *gate.Test, rule, workspace string) string {
 			command += "line=" + strconv.Itoa(t.Line) + ","
 		}
 	}
-	command += "title=" + commandProperty.Replace(view.SanitizeClip(view.TestName(t.ID, t.Env), view.MaxLineBytes)) + "::"
+	command += "title=" + commandProperty.Replace(view.SanitizeClip(guide.Name(t), view.MaxLineBytes)) + "::"
 
 	lines := view.SanitizeLines(view.FailureText(t.Result), view.MaxMessageLines)
-	lines = append(lines, view.SanitizeLines(view.Join(": ", string(t.Verdict), t.Reason), 1)...)
+	lines = append(lines, view.SanitizeLines(view.Join(": ", string(t.Verdict), view.Reason(t)), 1)...)
 	if t.Verdict != gate.Introduced && t.Verdict != gate.Unproven {
 		lines = append(lines, view.SanitizeLines(rule, 1)...)
 	}
@@ -135,5 +136,11 @@ func annotation(t *gate.Test, rule, workspace string) string {
 	for len(command)+len(commandText.Replace(text)) >= maxAnnotationBytes {
 		text = strings.TrimSuffix(failtext.Clip(text, len(text)*3/4), failtext.Mark) + "…"
 	}
-	return command + commandText.Replace(text) + "\n"
+	command += commandText.Replace(text)
+	for _, line := range guide.NextLines(t) { // whole, or not at all
+		if line = commandText.Replace("\n" + view.Sanitize(line)); len(command)+len(line) < maxAnnotationBytes {
+			command += line
+		}
+	}
+	return command + "\n"
 }

@@ -12,7 +12,7 @@ import (
 
 // Culprit writes where a test began to fail, and how sure that is.
 func (c Console) Culprit(w io.Writer, found *testdelta.Culprit) error {
-	p, name := view.NewPrinter(w, c.All), found.String()
+	p, name := view.NewPrinter(w, c.All), view.TestName(found.ID, "")
 	sure := fmt.Sprintf("%.0f%% sure, after %s", math.Floor(100*found.Confidence), words.Count(found.Runs, "run"))
 	switch {
 	case found.Commit != "" && found.Rate < 0.8:

@@ -1,10 +1,8 @@
 package listing
 
 import (
-	"fmt"
 	"io"
 	"math"
-	"time"
 
 	"github.com/testdelta/testdelta/flaky"
 	"github.com/testdelta/testdelta/internal/failtext"
@@ -14,19 +12,22 @@ import (
 
 // Flaky writes flaky tests in the order given, with the counts behind each.
 func (c Console) Flaky(w io.Writer, tallies []flaky.Tally) error {
-	p := view.NewPrinter(w, c.All)
+	p, names := view.NewPrinter(w, c.All), view.TallyNames(tallies)
 	if len(tallies) == 0 {
 		p.Line("The history shows no flaky tests.")
 		return p.Flush()
 	}
 	p.Line(words.Count(len(tallies), "flaky test") + ", worst first")
+	p.Styled(view.Dim, view.FlakyOrder)
 	p.Line("")
 	view.List(p, tallies, view.MaxDetailed, func(t flaky.Tally) {
-		p.Line("  ❄ " + p.Clip(view.TestName(t.ID, t.Env)))
-		p.Linef("    flaked in %d of %s: %.1f%% (95%% interval %.1f%% to %.1f%%)",
-			t.Flakes, words.Count(t.Runs, "run"), 100*t.Rate, 100*t.Low, 100*t.High)
+		p.Line("  ❄ " + p.Clip(names.Of(t.ID, t.Env)))
+		p.Linef("    at least %.1f%%: %s", 100*t.Low, view.FlakeCount(&t))
+		if recent := view.Strip(t.Samples); recent != "" {
+			p.Line("    recent: " + recent)
+		}
 		if run := t.LastSeen; run != nil {
-			p.Line(p.Clip(fmt.Sprintf("    last seen in run %s, %s", run.ID, run.Recorded.UTC().Format(time.DateOnly))))
+			p.Line(p.Clip("    last seen in " + view.RunName(&run.Info)))
 		}
 		if message := failtext.Headline(t.Message); message != "" {
 			p.Line("    usually: " + p.Clip(message))

@@ -86,8 +86,6 @@ func (j JSON) Recorded(w io.Writer, run *testdelta.Run, added bool) error {
 func encodeStoredRun(e *view.Encoder, info *testdelta.Info, counts testdelta.Counts) {
 	e.RunInfo(info)
 	e.OptString("env", info.Env)
-	if !info.Recorded.IsZero() {
-		e.String("recorded", info.Recorded.UTC().Format(time.RFC3339))
-	}
+	e.OptTime("recorded", info.Recorded)
 	e.Counts(counts)
 }

@@ -55,7 +55,7 @@ func (c Console) Build(w io.Writer, o *gate.Outcome) error {
 	p, s := view.NewPrinter(w, c.All), view.SectionsOf(o)
 	var names, rules []string
 	for _, t := range slices.Concat(s.Introduced, s.Unproven) {
-		names = append(names, t.String())
+		names = append(names, view.TestName(t.ID, ""))
 	}
 	for _, v := range s.Violations {
 		rules = append(rules, v.Message)

@@ -28,7 +28,7 @@ func (c Console) Run(w io.Writer, environments ...*testdelta.Run) error {
 }
 
 func printRun(p view.Printer, run *testdelta.Run) {
-	counts := run.Counts()
+	counts, names := run.Counts(), view.NamesOf(func(r *testdelta.Result) *testdelta.ID { return &r.ID }, run.Results)
 	p.Line(view.Join(": ", view.Join(" in ", words.Count(counts.Total, "test"), run.Env), view.ListAmounts(view.ByStatus(counts))))
 	red, others := make([]*testdelta.Result, 0, counts.Red()), make([]*testdelta.Result, 0, counts.Total-counts.Red())
 	for i := range run.Results {
@@ -40,11 +40,11 @@ func printRun(p view.Printer, run *testdelta.Run) {
 	}
 	if len(red) > 0 {
 		p.Line("")
-		view.List(p, sortFirst(p, red, view.MaxDetailed), view.MaxDetailed, func(r *testdelta.Result) { p.Failure(r, "") })
+		view.List(p, sortFirst(p, red, view.MaxDetailed), view.MaxDetailed, func(r *testdelta.Result) { p.Failure(names.Of(r.ID, ""), r) })
 	}
 	if len(others) > 0 {
 		p.Line("")
-		view.List(p, sortFirst(p, others, maxNotRed), maxNotRed, func(r *testdelta.Result) { printResult(p, r) })
+		view.List(p, sortFirst(p, others, maxNotRed), maxNotRed, func(r *testdelta.Result) { printResult(p, names.Of(r.ID, ""), r) })
 	}
 }
 
@@ -67,9 +67,8 @@ func sortFirst(p view.Printer, results []*testdelta.Result, n int) []*testdelta.
 	return results
 }
 
-func printResult(p view.Printer, r *testdelta.Result) {
-	name := p.Clip(r.String())
-	switch {
+func printResult(p view.Printer, name string, r *testdelta.Result) {
+	switch name = p.Clip(name); {
 	case r.Status != testdelta.Passed:
 		p.Linef("  - %s (%s)", name, view.Join(": ", r.Status.String(), p.Clip(failtext.Headline(r.Message))))
 	case len(r.Retries) > 0:

@@ -1,10 +1,12 @@
 package view
 
 import (
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -98,6 +100,21 @@ func (e *Encoder) String(key, s string) {
 	if strings.Contains(s, "##") {
 		e.buf = append(e.buf[:start], strings.ReplaceAll(string(e.buf[start:]), "##", `#\u0023`)...)
 	}
+	if strings.ContainsFunc(s, func(r rune) bool { return r > '~' && isControl(r) }) {
+		e.buf = appendWithControlsEscaped(e.buf[:start], string(e.buf[start:]))
+	}
+}
+
+// appendWithControlsEscaped escapes the control characters that JSON allows as they are.
+func appendWithControlsEscaped(buf []byte, quoted string) []byte {
+	for _, r := range quoted {
+		if isControl(r) {
+			buf = fmt.Appendf(buf, `\u%04x`, r)
+		} else {
+			buf = utf8.AppendRune(buf, r)
+		}
+	}
+	return buf
 }
 
 // Int writes an integer.
@@ -145,6 +162,13 @@ func (e *Encoder) OptDuration(key string, d time.Duration) {
 		e.OptInt(key, int(d.Milliseconds()))
 	} else {
 		e.Float(key, Milliseconds(d))
+	}
+}
+
+// OptTime writes t in UTC, unless it is zero.
+func (e *Encoder) OptTime(key string, t time.Time) {
+	if !t.IsZero() {
+		e.String(key, t.UTC().Format(time.RFC3339))
 	}
 }
 

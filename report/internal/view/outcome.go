@@ -65,11 +65,11 @@ func ConfigLines(o *gate.Outcome) []string {
 	if len(o.LetThrough) == 0 {
 		return []string{"This change edits " + o.ConfigFile + ". That let nothing through."}
 	}
-	lines := []string{"This change edits " + o.ConfigFile + ". As it was, this would block:"}
+	lines, all := []string{"This change edits " + o.ConfigFile + ". As it was, this would block:"}, OutcomeNames(o)
 	for _, v := range o.LetThrough[:min(len(o.LetThrough), MaxListed)] {
 		var names []string
 		for _, t := range SortedTests(v.Tests) {
-			names = append(names, TestName(t.ID, t.Env))
+			names = append(names, all.Of(t.ID, t.Env))
 		}
 		if len(names) > 0 {
 			v.Message = words.Some(names, MaxNonBlocking)
@@ -100,6 +100,9 @@ func NotesOf(runs []*testdelta.Run) []string {
 
 // BaselineLine says which run c was judged against and why, or that there is none.
 func BaselineLine(c gate.Comparison, name string) string {
+	if origin := c.Past.Origin(); origin.Rerun {
+		return Capitalized(origin.Why)
+	}
 	line := "No baseline"
 	if c.Past.Baseline() != nil {
 		line = "Baseline"

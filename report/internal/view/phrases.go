@@ -3,14 +3,11 @@ package view
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
-	"github.com/testdelta/testdelta/internal/failtext"
-	"github.com/testdelta/testdelta/internal/words"
 )
 
 // Join joins the parts that are not empty.
@@ -49,22 +46,6 @@ func PassRate(c testdelta.Counts) string {
 	return fmt.Sprintf("%d.%d%%", tenths/10, tenths%10)
 }
 
-// TestName returns a test's suite and name, with its environment in brackets.
-func TestName(id testdelta.ID, env string) string {
-	if env == "" {
-		return id.String()
-	}
-	return id.String() + " [" + env + "]"
-}
-
-// Location returns "file:line", or as much of it as is known.
-func Location(r *testdelta.Result) string {
-	if r.File == "" || r.Line == 0 {
-		return r.File
-	}
-	return r.File + ":" + strconv.Itoa(r.Line)
-}
-
 // ShortDuration formats a duration with three or four digits.
 func ShortDuration(d time.Duration) string {
 	unit := time.Duration(1)
@@ -97,62 +78,24 @@ func StaleLine(s gate.Stale) string {
 	return s.Test + ": " + why
 }
 
-// MaxRecentResults is how many results [RecentResults] shows, the present one included.
-const MaxRecentResults = 30
+// Capitalized returns one of our own phrases as the start of a sentence.
+func Capitalized(s string) string { return strings.ToUpper(s[:min(len(s), 1)]) + s[min(len(s), 1):] }
 
-// RecentResults draws a test's recent results, oldest first and the present one last:
-// · passed, ✗ red, ~ passed on a retry, and - skipped. It is empty without a history.
-func RecentResults(t *gate.Test) string {
-	if t.History == nil || len(t.History.Samples) < 2 {
+// RuleName returns a broken rule's name, or "" if its message starts by saying the same.
+func RuleName(v gate.Violation) string {
+	if start, _, ok := strings.Cut(v.Message, ":"); ok && strings.EqualFold(strings.ReplaceAll(start, " ", ""), v.Rule) {
 		return ""
 	}
-	var now testdelta.Sample
-	now.Add(t.Result)
-	var b strings.Builder
-	for _, s := range slices.Backward(append([]testdelta.Sample{now}, t.History.Samples[:min(len(t.History.Samples), MaxRecentResults-1)]...)) {
-		switch {
-		case s.Status.Red():
-			b.WriteString("✗")
-		case s.Status != testdelta.Passed:
-			b.WriteString("-")
-		case len(s.Failures) > 0:
-			b.WriteString("~")
-		default:
-			b.WriteString("·")
-		}
-	}
-	return b.String()
+	return v.Rule
 }
 
-// Reason returns the reason for a test's verdict, with the new message if the message changed.
-func Reason(t *gate.Test) string {
-	if t.Changed {
-		return Join("; ", t.Reason, "the message changed to "+strconv.Quote(Sanitize(failtext.Headline(t.Message))))
-	}
-	return t.Reason
-}
+// RuleLine returns a broken rule's name and message.
+func RuleLine(v gate.Violation) string { return Join(": ", RuleName(v), v.Message) }
 
-// FailureText returns a result's message, or its trace if the message is blank.
-func FailureText(r *testdelta.Result) string {
-	if strings.TrimSpace(r.Message) == "" {
-		return r.Trace
+// Owned returns a test's owners as a remark after its name, or "" if it has none.
+func Owned(t *gate.Test) string {
+	if len(t.Owners) == 0 {
+		return ""
 	}
-	return r.Message
-}
-
-// LastBreak says between which runs a test last went from passing to red.
-func LastBreak(t *testdelta.Timeline) string {
-	switch good, bad := t.Break(); {
-	case bad == nil:
-		return "Never red on the base branch."
-	case good == nil:
-		return "Red since its first run, " + bad.ID + "."
-	case good.Commit != "" && good.Commit == bad.Commit:
-		return "Last went red with no change, on commit " + words.Commit(bad.Commit) + "."
-	case good.Commit != "" && bad.Commit != "":
-		return fmt.Sprintf("Last broke in %s..%s, between runs %s and %s.",
-			words.Commit(good.Commit), words.Commit(bad.Commit), good.ID, bad.ID)
-	default:
-		return "Last broke between runs " + good.ID + " and " + bad.ID + "."
-	}
+	return "(owned by " + strings.Join(t.Owners, " ") + ")"
 }

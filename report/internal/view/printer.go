@@ -115,8 +115,8 @@ func (p Printer) Notes(notes []string) {
 }
 
 // Failure prints a red result with its message and location.
-func (p Printer) Failure(r *testdelta.Result, env string) {
-	p.Styled(Red.Bold(), "  ✗ "+p.Clip(TestName(r.ID, env)))
+func (p Printer) Failure(name string, r *testdelta.Result) {
+	p.Styled(Red.Bold(), "  ✗ "+p.Clip(name))
 	p.Message(r)
 	if at := Location(r); at != "" {
 		p.Line("    at " + p.Clip(at))
@@ -125,15 +125,19 @@ func (p Printer) Failure(r *testdelta.Result, env string) {
 
 // Message prints the start of a result's message, or all of it with the trace if p.All is set.
 func (p Printer) Message(r *testdelta.Result) {
-	text := r.Message
-	if p.All || strings.TrimSpace(text) == "" {
-		text += "\n" + r.Trace
+	if p.All {
+		p.Quote("      ", WholeFailure(r), 0)
+	} else {
+		p.Quote("      ", FailureText(r), MaxMessageLines)
 	}
-	limit := MaxMessageLines
+}
+
+// Quote prints the first lines of a test's text, indented, or all of them if p.All is set.
+func (p Printer) Quote(indent, text string, limit int) {
 	if p.All {
 		limit = math.MaxInt
 	}
 	for _, line := range firstLines(text, limit, p.Clip) {
-		p.Line("      " + line)
+		p.Line(indent + line)
 	}
 }

@@ -12,8 +12,23 @@ import (
 // escapeCode matches a terminal's control sequences and operating system commands.
 var escapeCode = lazy.Regexp(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\))`)
 
-// StripEscapes removes a terminal's escape sequences from s.
-func StripEscapes(s string) string {
+// isControl reports whether r moves a terminal's cursor, ends a line or turns text around.
+func isControl(r rune) bool {
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\ufeff' || r == '\u2028' || r == '\u2029'
+}
+
+// StripControls removes escape sequences and control characters from s, but for tabs and line feeds.
+func StripControls(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\t' && r != '\n' && isControl(r) {
+			return -1
+		}
+		return r
+	}, stripEscapes(s))
+}
+
+// stripEscapes removes a terminal's escape sequences from s.
+func stripEscapes(s string) string {
 	if !strings.Contains(s, "\x1b") {
 		return s
 	}
@@ -29,11 +44,11 @@ func Sanitize(s string) string {
 			return r
 		case unicode.IsSpace(r):
 			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\ufeff':
+		case isControl(r):
 			return -1
 		}
 		return r
-	}, StripEscapes(s))
+	}, stripEscapes(s))
 	s = strings.ReplaceAll(s, "##[", "## [")       // GitHub Actions and Azure Pipelines
 	s = strings.ReplaceAll(s, "##vso[", "## vso[") // Azure Pipelines
 	s = strings.ReplaceAll(s, "##teamcity[", "## teamcity[")
