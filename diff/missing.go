@@ -1,6 +1,10 @@
 package diff
 
-import "github.com/testdelta/testdelta"
+import (
+	"slices"
+
+	"github.com/testdelta/testdelta"
+)
 
 // findMissing fills in Removed, Stopped and Unreached. present is not zero for the run's tests.
 func (d *Delta) findMissing(run *testdelta.Run, past testdelta.Past, present []int32) {
@@ -17,12 +21,15 @@ func (d *Delta) findMissing(run *testdelta.Run, past testdelta.Past, present []i
 		d.findUnreached(run, past, crashes, missing)
 	}
 	if full := past.Full(); full != nil && run.Whole() {
-		for _, r := range missing(full.Results) {
-			if _, crashed := crashes[r.Suite]; !crashed {
-				last := &testdelta.Sample{Run: full}
-				last.Add(r)
-				d.Removed = append(d.Removed, Change{Result: r, Transition: Removed, Baseline: last, Was: r.Status})
-			}
+		removed := slices.DeleteFunc(missing(full.Results), func(r *testdelta.Result) bool {
+			_, crashed := crashes[r.Suite]
+			return crashed
+		})
+		d.Removed = slices.Grow(d.Removed, len(removed))
+		for _, r := range removed {
+			last := &testdelta.Sample{Run: full}
+			last.Add(r)
+			d.Removed = append(d.Removed, Change{Result: r, Transition: Removed, Baseline: last, Was: r.Status})
 		}
 	}
 }

@@ -13,7 +13,7 @@ const (
 	// After this many results, their size in the input is used to estimate the total.
 	estimateAfter = 4 * batchSize
 	// maxGrowth bounds that estimate, since the rest of a report may be all logs.
-	maxGrowth = 32
+	maxGrowth = 200
 )
 
 // Pile collects results, faster than append. First use of fresh memory costs half as much as

@@ -112,7 +112,7 @@ func (a *Archive) Tests(ctx context.Context, name Name) (ids []testdelta.ID, err
 	if err != nil {
 		return nil, err
 	}
-	names, err := a.names(ctx, p, nil)
+	names, err := a.names(ctx, p)
 	for slot := 0; err == nil && slot < p.Slots; slot++ {
 		ids = append(ids, names.at(slot).ID)
 	}
@@ -120,25 +120,25 @@ func (a *Archive) Tests(ctx context.Context, name Name) (ids []testdelta.ID, err
 }
 
 // names has the entries of a part's slots.
-type names struct{ shared, extras []part.Entry }
+type names struct{ shared, extras part.List }
 
-func (n names) at(slot int) *part.Entry {
-	if slot < len(n.shared) {
-		return &n.shared[slot]
+func (n *names) at(slot int) part.Entry {
+	if slot < n.shared.Len() {
+		return n.shared.At(slot)
 	}
-	return &n.extras[slot-len(n.shared)]
+	return n.extras.At(slot - n.shared.Len())
 }
 
-// names reads the entries of a part's slots. It reuses buf for the extras.
-func (a *Archive) names(ctx context.Context, p *Part, buf []part.Entry) (n names, err error) {
+// names reads the entries of a part's slots.
+func (a *Archive) names(ctx context.Context, p *Part) (n names, err error) {
 	if p.Roster != "" {
 		roster, err := a.roster(ctx, p.Roster)
 		if err != nil {
 			return n, err
 		}
-		n.shared = roster.Entries
+		n.shared = roster.List
 	}
-	if n.extras, err = p.Extras(buf); err == nil && len(n.shared) != p.Shared {
+	if n.extras, err = p.Extras(); err == nil && n.shared.Len() != p.Shared {
 		err = fmt.Errorf("%w: it does not fit %s", part.ErrDamaged, p.Roster+rosterSuffix)
 	}
 	if err != nil {

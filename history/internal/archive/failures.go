@@ -45,7 +45,7 @@ type slotFinder struct {
 
 func (a *Archive) name(ctx context.Context, f *slotFinder) (err error) {
 	if !f.named {
-		f.names, err = a.names(ctx, f.Part, f.names.extras)
+		f.names, err = a.names(ctx, f.Part)
 		f.named = err == nil
 	}
 	return err
@@ -67,10 +67,10 @@ func (a *Archive) statusIn(ctx context.Context, others []slotFinder, p *slotFind
 			return testdelta.Unknown, err
 		}
 		id := p.names.at(slot).ID
-		if at := part.Find(q.names.shared, id); at >= 0 && q.marks[at] != part.Absent {
+		if at := q.names.shared.Find(id); at >= 0 && q.marks[at] != part.Absent {
 			return q.marks[at].Ran(), nil
 		}
-		if at := part.Find(q.names.extras, id); at >= 0 {
+		if at := q.names.extras.Find(id); at >= 0 {
 			return q.marks[q.Shared+at].Ran(), nil
 		}
 	}

@@ -141,7 +141,9 @@ func (a *Archive) rewrite(ctx context.Context, p *Part) error {
 	}
 	var roster *part.Roster
 	if shared := withoutExtras(run, p); len(shared) > 0 {
-		roster = part.NewRoster(shared)
+		if roster, err = part.NewRoster(shared); err != nil {
+			return err
+		}
 	}
 	e := part.Encode(run, roster, p.Ahead)
 	if e.Roster != "" && e.RosterData == nil {

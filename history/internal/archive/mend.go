@@ -36,10 +36,10 @@ func getWhole(ctx context.Context, store Store, name string) ([]byte, error) {
 
 // rebuildRoster makes a part's lost roster again from a run with the same tests. It returns nil if they differ.
 func (a *Archive) rebuildRoster(p *Part, run *testdelta.Run) *part.Roster {
-	extras, _ := p.Extras(nil) // the hash tells whether the guess was right
-	shared := slices.DeleteFunc(slices.Clone(run.Results), func(r testdelta.Result) bool { return part.Find(extras, r.ID) >= 0 })
-	roster := part.NewRoster(shared)
-	if roster.Hash != p.Roster {
+	extras, _ := p.Extras() // the hash tells whether the guess was right
+	shared := slices.DeleteFunc(slices.Clone(run.Results), func(r testdelta.Result) bool { return extras.Find(r.ID) >= 0 })
+	roster, err := part.NewRoster(shared)
+	if err != nil || roster.Hash != p.Roster {
 		return nil
 	}
 	a.rosters.add(roster.Hash, roster)

@@ -15,7 +15,7 @@ const hastyLists = 32
 // Reader reads the results of some tests from run after run. It searches each
 // list of names once, however many runs share it.
 type Reader struct {
-	// Match appends the numbers of the tests that a stored name counts for.
+	// Match appends the numbers of the tests that a stored name counts for. It must not keep id.
 	Match func(tests []int32, id *testdelta.ID) []int32
 	// Wants reports whether a test's results are still wanted. Once it says no, it must always.
 	Wants func(test int32) bool
@@ -29,7 +29,7 @@ type Reader struct {
 
 	// Buffers.
 	decoder      decoder
-	entries      []part.Entry
+	id           testdelta.ID
 	tests        []int32
 	newer, spare []slotFinder
 }
@@ -39,17 +39,15 @@ type slotIndex struct {
 	roster     string
 	first, end int // the list's slots
 	matches    []slotMatch
+	list       part.List // empty if nothing matched
 }
 
-type slotMatch struct {
-	slot, test int32
-	id         *testdelta.ID
-}
+type slotMatch struct{ slot, test int32 }
 
 // NewReader returns a reader with the given fields.
 func (a *Archive) NewReader(match func([]int32, *testdelta.ID) []int32, wants func(int32) bool) *Reader {
 	return &Reader{
-		Match: match, Wants: wants, archive: a, decoder: decoder{archive: a},
+		Match: match, Wants: wants, archive: a, decoder: decoder{archive: a, details: &part.DetailCache{}},
 		rosters: map[string]*slotIndex{noRoster: {}}, extras: map[string]*slotIndex{},
 	}
 }
@@ -72,7 +70,7 @@ func (r *Reader) searchesExtras(n Name) bool {
 }
 
 // Read calls visit with each wanted result in some parts of a run. The result has no labels, and
-// visit must not keep it. If reading asks for those that are missing, Read returns the results that match no test.
+// visit must neither keep nor change it. If reading asks for those that are missing, Read returns the results that match no test.
 func (r *Reader) Read(
 	ctx context.Context, run *Run, parts []*Part, reading testdelta.Reading, visit func(test int32, r *testdelta.Result),
 ) (unmatched []testdelta.Result, err error) {
@@ -82,18 +80,21 @@ func (r *Reader) Read(
 	}
 	var result testdelta.Result
 	for _, p := range parts {
-		matches, err := r.matches(ctx, p, reading)
+		indexes, err := r.matches(ctx, p, reading)
 		if err != nil {
 			return nil, err
 		}
-		if len(matches[0])+len(matches[1]) == 0 {
+		if len(indexes[0].matches)+len(indexes[1].matches) == 0 {
 			continue
 		}
 		d.start(p, reading.Durations || reading.Missing)
-		for _, list := range matches {
-			for _, m := range list {
+		for _, x := range indexes {
+			if reading.Missing {
+				unmatched = slices.Grow(unmatched, x.unmatched(d.marks))
+			}
+			for _, m := range x.matches {
 				switch {
-				case !d.named(int(m.slot), m.id, &result):
+				case !d.named(int(m.slot), x.list.At(int(m.slot)-x.first).ID, &result):
 				case m.test == noTest:
 					unmatched = append(unmatched, result)
 				default:
@@ -108,8 +109,18 @@ func (r *Reader) Read(
 // noTest is the test of a slot that Match finds none for.
 const noTest = math.MinInt32
 
+// unmatched counts the results that match no test.
+func (x *slotIndex) unmatched(marks []part.Mark) (n int) {
+	for _, m := range x.matches {
+		if m.test == noTest && marks[m.slot] != part.Absent {
+			n++
+		}
+	}
+	return n
+}
+
 // matches returns the wanted slots of a part's roster and of its extras.
-func (r *Reader) matches(ctx context.Context, p *Part, reading testdelta.Reading) (found [2][]slotMatch, err error) {
+func (r *Reader) matches(ctx context.Context, p *Part, reading testdelta.Reading) (found [2]slotIndex, err error) {
 	shared, extras := r.rosters[p.name.roster()], r.extras[p.name.slots()]
 	fits := func(x *slotIndex, first, end int) bool { // tags are short, and a part may be damaged
 		return x != nil && x.roster == p.Roster && x.first == first && x.end == end
@@ -117,47 +128,48 @@ func (r *Reader) matches(ctx context.Context, p *Part, reading testdelta.Reading
 	newRoster := !fits(shared, 0, p.Shared)
 	newExtras := !fits(extras, p.Shared, p.Slots) && (extras != nil || reading.Durations || r.searchesExtras(p.name))
 	if newRoster || newExtras || reading.Missing {
-		names, err := r.archive.names(ctx, p, r.entries)
+		names, err := r.archive.names(ctx, p)
 		if err != nil {
 			return found, err
 		}
-		if r.entries = names.extras; newRoster || reading.Missing {
+		if newRoster || reading.Missing {
 			shared = r.search(p, names.shared, 0, reading.Missing)
 			r.rosters[p.name.roster()] = shared
 		}
 		extras = r.search(p, names.extras, p.Shared, reading.Missing)
 		r.extras[p.name.slots()] = extras
-		for i := range extras.matches { // the entries are reused
-			extras.matches[i].id = new(*extras.matches[i].id)
-		}
 	}
 	for i, x := range [2]*slotIndex{shared, extras} {
 		if x != nil {
 			x.matches = slices.DeleteFunc(x.matches, func(m slotMatch) bool {
 				return m.test == noTest && !reading.Missing || m.test != noTest && !r.Wants(m.test)
 			})
-			found[i] = x.matches
+			found[i] = *x
 		}
 	}
 	return found, nil
 }
 
 // search matches a list of names that begins at a slot. If missing is set, it includes those that match no test.
-func (r *Reader) search(p *Part, entries []part.Entry, first int, missing bool) *slotIndex {
-	x := &slotIndex{roster: p.Roster, first: first, end: first + len(entries)}
+func (r *Reader) search(p *Part, list part.List, first int, missing bool) *slotIndex {
+	x := &slotIndex{roster: p.Roster, first: first, end: first + list.Len()}
 	if missing { // the baseline mostly holds the very tests that are wanted
-		x.matches = make([]slotMatch, 0, len(entries))
+		x.matches = make([]slotMatch, 0, list.Len())
 	}
-	for i := range entries {
-		slot, id := int32(first+i), &entries[i].ID
-		if r.tests = r.Match(r.tests[:0], id); missing && (len(r.tests) == 0 || r.tests[0] < 0) {
-			x.matches = append(x.matches, slotMatch{slot, noTest, id})
+	for i := range list.Len() {
+		slot := int32(first + i)
+		r.id = list.At(i).ID
+		if r.tests = r.Match(r.tests[:0], &r.id); missing && (len(r.tests) == 0 || r.tests[0] < 0) {
+			x.matches = append(x.matches, slotMatch{slot, noTest})
 		}
 		for _, test := range r.tests {
 			if r.Wants(test) {
-				x.matches = append(x.matches, slotMatch{slot, test, id})
+				x.matches = append(x.matches, slotMatch{slot, test})
 			}
 		}
+	}
+	if len(x.matches) > 0 {
+		x.list = list
 	}
 	return x
 }

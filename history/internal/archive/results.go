@@ -13,7 +13,8 @@ import (
 // decoder turns the slots of one part after another into results, with the same buffers.
 type decoder struct {
 	archive  *Archive
-	verdicts []part.Verdicts // of the run
+	verdicts []part.Verdicts   // of the run
+	details  *part.DetailCache // may be nil
 
 	part      *Part
 	marks     []part.Mark
@@ -47,16 +48,16 @@ func (d *decoder) result(slot int, r *testdelta.Result) bool {
 	if r.Duration = testdelta.NotTimed; len(d.durations) > 0 {
 		r.Duration = d.durations[slot]
 	}
-	d.check(d.part.Outcome(slot, d.marks[slot], r))
+	d.check(d.part.Outcome(slot, d.marks[slot], r, d.details))
 	return d.err == nil
 }
 
 // named is result with the slot's ID, and with the judgement that stands.
-func (d *decoder) named(slot int, id *testdelta.ID, r *testdelta.Result) bool {
+func (d *decoder) named(slot int, id testdelta.ID, r *testdelta.Result) bool {
 	if !d.result(slot, r) {
 		return false
 	}
-	if r.ID = *id; r.Status.Red() {
+	if r.ID = id; r.Status.Red() {
 		for _, v := range d.verdicts {
 			r.Judgement = part.Prefer(r.Judgement, v[part.FailureKey(d.part.Attempt, r)])
 		}
@@ -75,7 +76,7 @@ func (a *Archive) Decode(ctx context.Context, run *Run, info testdelta.Info, par
 		return nil, err
 	}
 	for _, p := range parts {
-		names, err := a.names(ctx, p, nil)
+		names, err := a.names(ctx, p)
 		if err != nil {
 			return nil, err
 		}
@@ -86,7 +87,7 @@ func (a *Archive) Decode(ctx context.Context, run *Run, info testdelta.Info, par
 		decoded.Results = slices.Grow(decoded.Results, min(p.Slots, p.Counts.Total))
 		var r testdelta.Result
 		for slot := range p.Slots {
-			if e := names.at(slot); d.named(slot, &e.ID, &r) {
+			if e := names.at(slot); d.named(slot, e.ID, &r) {
 				r.Labels = e.Labels()
 				decoded.Results = append(decoded.Results, r)
 			}
@@ -129,14 +130,14 @@ func (a *Archive) Failed(ctx context.Context, run *Run, parts []*Part, visit fun
 		if len(p.Failed()) == 0 {
 			continue
 		}
-		names, err := a.names(ctx, p, nil)
+		names, err := a.names(ctx, p)
 		if err != nil {
 			return err
 		}
 		d.start(p, false)
 		var r testdelta.Result
 		for _, slot := range p.Failed() {
-			if d.named(int(slot), &names.at(int(slot)).ID, &r) {
+			if d.named(int(slot), names.at(int(slot)).ID, &r) {
 				visit(&r)
 			}
 		}

@@ -158,11 +158,11 @@ func (a *Archive) summarise(ctx context.Context, parts []Name) error {
 
 func (a *Archive) addRun(ctx context.Context, s *part.Summariser, run *Run) error {
 	for _, p := range run.Current {
-		names, err := a.names(ctx, p, nil)
+		names, err := a.names(ctx, p)
 		if err != nil {
 			return err
 		}
-		s.AddPart(p.Part, names.shared, names.extras)
+		s.AddPart(p.Part, &names.shared, &names.extras)
 	}
 	return nil
 }

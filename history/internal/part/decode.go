@@ -68,14 +68,16 @@ func (p *Part) UnpackDetails() error {
 // Version returns the format that the part was written in.
 func (p *Part) Version() int { return p.version }
 
-// Extras returns the entries of the slots after the roster's. It reuses buf.
-func (p *Part) Extras(buf []Entry) ([]Entry, error) {
-	entries, err := unpackEntries(buf, p.extras, p.version)
-	if err == nil && p.Shared+len(entries) != p.Slots {
-		return nil, ErrDamaged
+// Extras returns the entries of the slots after the roster's.
+func (p *Part) Extras() (List, error) {
+	extras, err := unpackList(p.extras, p.version)
+	if err == nil && p.Shared+extras.Len() != p.Slots {
+		return List{}, ErrDamaged
 	}
-	return entries, err
+	return extras, err
 }
+
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
 
 // Durations returns the duration of each slot, given their marks. It reuses buf.
 func (p *Part) Durations(buf []time.Duration, marks []Mark) ([]time.Duration, error) {
@@ -117,7 +119,8 @@ func (p *Part) Config() (string, error) { return p.config.text() }
 func (p *Part) Failed() []int32 { return p.failed }
 
 // Outcome fills in r from a slot that is not Absent, and its mark: all but the entry and the duration.
-func (p *Part) Outcome(slot int, m Mark, r *testdelta.Result) error {
+// Given a cache, it shares equal fingerprints, judgements and retries between results.
+func (p *Part) Outcome(slot int, m Mark, r *testdelta.Result, cache *DetailCache) error {
 	if m.Fill(r); m&markDetail == 0 {
 		return nil
 	}
@@ -125,7 +128,10 @@ func (p *Part) Outcome(slot int, m Mark, r *testdelta.Result) error {
 		return err
 	}
 	i, _ := slices.BinarySearch(p.failed, int32(slot))
-	return readDetail(p.details.texts[i], p.version, r)
+	if cache == nil {
+		return readDetail(p.details.texts[i], p.version, r)
+	}
+	return cache.read(p, p.details.texts[i], m, r)
 }
 
 // Size estimates the memory that the part holds once its details are unpacked, in bytes.

@@ -55,8 +55,8 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if extras, err := p.Extras(nil); err == nil && p.Shared+len(extras) != p.Slots {
-			t.Errorf("%d shared names and %d extras for %d slots", p.Shared, len(extras), p.Slots)
+		if extras, err := p.Extras(); err == nil && p.Shared+extras.Len() != p.Slots {
+			t.Errorf("%d shared names and %d extras for %d slots", p.Shared, extras.Len(), p.Slots)
 		} else {
 			readLabels(t, extras)
 		}
@@ -68,12 +68,13 @@ func FuzzDecode(f *testing.F) {
 		if err == nil && (len(durations) != p.Slots || slices.ContainsFunc(durations, func(d time.Duration) bool { return d < 0 })) {
 			t.Errorf("durations %v for %d slots", durations, p.Slots)
 		}
+		var cache DetailCache
 		for slot, m := range marks {
 			if m == Absent {
 				continue
 			}
 			var r testdelta.Result
-			if p.Outcome(slot, m, &r) != nil {
+			if p.Outcome(slot, m, &r, &cache) != nil {
 				continue
 			}
 			if r.Status > testdelta.Broken {
@@ -87,8 +88,8 @@ func FuzzDecode(f *testing.F) {
 }
 
 func FuzzDecodeRoster(f *testing.F) {
-	few := encodeRoster([]Entry{entryOf(&sample(1).Results[0]), {ID: testdelta.ID{Name: "b", Key: "k"}}})
-	f.Add(unsealed(few.Data))
+	few := []testdelta.Result{sample(1).Results[0], {ID: testdelta.ID{Name: "b", Key: "k"}}}
+	f.Add(unsealed(encodeRoster(packRows(sortedRows(rowsOf(few))))))
 	f.Add(unsealed(Encode(sample(40), nil, time.Time{}).RosterData))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file := seal(slices.Clone(data))
@@ -96,10 +97,9 @@ func FuzzDecodeRoster(f *testing.F) {
 		if err != nil {
 			return
 		}
-		readLabels(t, roster.Entries)
-		stored := encodeRoster(roster.Entries)
-		again, err := DecodeRoster(stored.Data, stored.Hash)
-		if err != nil || !slices.Equal(again.Entries, roster.Entries) {
+		readLabels(t, roster.List)
+		again, err := decodeList(string(encodeList(roster.Len(), roster.At)))
+		if err != nil || !slices.Equal(entriesOf(again), entriesOf(roster.List)) {
 			t.Errorf("the entries changed when they were stored again: %v", err)
 		}
 		// Whatever a roster holds, a run that is offered it keeps all its results.
@@ -128,9 +128,16 @@ func FuzzDecodeVerdicts(f *testing.F) {
 	})
 }
 
-func readLabels(t *testing.T, entries []Entry) {
+func entriesOf(list List) (entries []Entry) {
+	for i := range list.Len() {
+		entries = append(entries, list.At(i))
+	}
+	return entries
+}
+
+func readLabels(t *testing.T, list List) {
 	t.Helper()
-	for _, e := range entries {
+	for _, e := range entriesOf(list) {
 		if n := len(e.Labels()); n > len(e.labels) {
 			t.Errorf("%d labels from %d bytes", n, len(e.labels))
 		}
@@ -196,7 +203,11 @@ func FuzzDecodeSummary(f *testing.F) {
 		f.Fatal(err)
 	}
 	var s Summariser
-	s.AddPart(p, nil, NewRoster(run.Results).Entries)
+	extras, err := p.Extras()
+	if err != nil {
+		f.Fatal(err)
+	}
+	s.AddPart(p, &List{}, &extras)
 	s.EndRun(&testdelta.Summary{Info: run.Info})
 	s.EndRun(nil)
 	file, _ := s.Encode()

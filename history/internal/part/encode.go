@@ -1,6 +1,7 @@
 package part
 
 import (
+	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -28,7 +29,7 @@ type Encoded struct {
 // Encode turns a run into a part, which shares the given roster if that fits it. See [Header] for ahead.
 func Encode(run *testdelta.Run, roster *Roster, ahead time.Time) *Encoded {
 	e := &Encoded{Header: Header{Info: run.Info, Counts: run.Counts(), Written: run.Written, Ahead: ahead, duration: run.Duration()}}
-	slots, extras := e.arrange(run.Results, roster)
+	slots, names := e.arrange(run.Results, roster)
 	marks := make([]byte, len(slots))
 	var details, durations, record []byte
 	for i, r := range slots {
@@ -43,7 +44,6 @@ func Encode(run *testdelta.Run, roster *Roster, ahead time.Time) *Encoded {
 		durations = appendDuration(durations, r.Duration)
 	}
 	e.Content, e.Slots = Content(run), len(slots)
-	names := packEntries(extras)
 	e.Names = xxhash.Sum64String(e.Roster) + xxhash.Sum64(names)
 	b := appendText(append([]byte(partMagic), Version), e.encode())
 	for _, s := range []section{names, packMarks(marks), pack(details), pack(durations), pack([]byte(run.Config))} {
@@ -53,25 +53,30 @@ func Encode(run *testdelta.Run, roster *Roster, ahead time.Time) *Encoded {
 	return e
 }
 
-// arrange returns each slot's result, and the entries of the slots that no roster names.
-func (e *Encoded) arrange(results []testdelta.Result, roster *Roster) (slots []*testdelta.Result, extras []Entry) {
-	rows := rowsOf(results)
-	if n := len(rows); n > fewExtras && roster != nil && versionOf(roster.Data) == Version && len(roster.Entries) <= 2*n {
-		if placed, others := roster.place(rows); len(others) <= max(fewExtras, int(extrasShare*float64(n))) {
-			e.Roster, e.Shared = roster.Hash, len(placed)
-			slots, rows = placed, others
-		}
+// arrange returns each slot's result, and the list of the slots that no roster names.
+func (e *Encoded) arrange(results []testdelta.Result, roster *Roster) (slots []*testdelta.Result, extras section) {
+	var (
+		rows []row
+		fits bool
+	)
+	if n := len(results); n > fewExtras && roster != nil && versionOf(roster.Data) == Version && roster.Len() <= 2*n {
+		slots, rows, fits = roster.place(results, max(fewExtras, int(extrasShare*float64(n))))
 	}
-	extras = sortRows(rows)
-	for _, s := range rows {
+	if fits {
+		e.Roster, e.Shared = roster.Hash, len(slots)
+	} else {
+		rows = rowsOf(results)
+	}
+	sorted := sortedRows(rows)
+	slots = slices.Grow(slots, len(sorted))
+	for _, s := range sorted {
 		slots = append(slots, s.result)
 	}
-	if e.Roster == "" && len(extras) > fewExtras {
-		own := encodeRoster(extras)
-		e.RosterData, e.Roster = own.Data, own.Hash
-		e.Shared, extras = len(extras), nil
+	if !fits && len(sorted) > fewExtras {
+		e.RosterData = encodeRoster(packRows(sorted))
+		e.Roster, e.Shared, sorted = HashOf(e.RosterData), len(sorted), nil
 	}
-	return slots, extras
+	return slots, packRows(sorted)
 }
 
 // Content returns the [Header.Content] that a run is stored with. It covers only what

@@ -44,9 +44,12 @@ func (r *Roster) HoldsSecret() bool {
 }
 
 func listHoldsSecret(s section) bool {
-	entries, _ := unpackEntries(nil, s, Version) // unmasked; a damaged list is found by whoever reads it
-	return slices.ContainsFunc(entries, func(e Entry) bool {
-		masked := secrets().Results([]testdelta.Result{{ID: e.ID, Labels: e.Labels()}})
-		return entryOf(&masked[0]) != e
-	})
+	list, _ := unpackList(s, Version) // unmasked; a damaged list is found by whoever reads it
+	for i := range list.Len() {
+		e := list.At(i)
+		if masked := secrets().Results([]testdelta.Result{{ID: e.ID, Labels: e.Labels()}}); entryOf(&masked[0]) != e {
+			return true
+		}
+	}
+	return false
 }

@@ -34,13 +34,14 @@ type summaryRow struct {
 // Rows returns the number of tests so far.
 func (s *Summariser) Rows() int { return len(s.rows) }
 
-func (s *Summariser) rowsOf(entries []Entry) []int32 {
+func (s *Summariser) rowsOf(list *List) []int32 {
 	if s.numbers == nil {
 		s.numbers, s.rosters = map[summaryKey]int32{}, map[string][]int32{}
 	}
-	rows := make([]int32, len(entries))
-	for i := range entries {
-		key := summaryKey{testHash(&entries[i].ID), entries[i].Scope}
+	rows := make([]int32, list.Len())
+	for i := range rows {
+		e := list.At(i)
+		key := summaryKey{testHash(&e.ID), e.Scope}
 		n, ok := s.numbers[key]
 		if !ok {
 			n = int32(len(s.rows))
@@ -52,7 +53,7 @@ func (s *Summariser) rowsOf(entries []Entry) []int32 {
 }
 
 // AddPart adds one part of the next run, given the entries of its slots.
-func (s *Summariser) AddPart(p *Part, shared, extras []Entry) {
+func (s *Summariser) AddPart(p *Part, shared, extras *List) {
 	own := s.rowsOf(extras)
 	if _, known := s.rosters[p.Roster]; !known {
 		s.rosters[p.Roster] = s.rowsOf(shared)

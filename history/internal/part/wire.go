@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/zstd"
@@ -103,18 +104,10 @@ func (s section) unpack(buf []byte) ([]byte, error) {
 	return b, nil
 }
 
-var scratch = sync.Pool{New: func() any { return new([]byte) }}
-
 // text returns the section's content as one string, for others to be cut from.
 func (s section) text() (string, error) {
-	buf := scratch.Get().(*[]byte)
-	defer scratch.Put(buf)
-	b, err := s.unpack((*buf)[:0])
-	if err != nil {
-		return "", err
-	}
-	*buf = b
-	return string(b), nil
+	b, err := s.unpack(nil)
+	return unsafe.String(unsafe.SliceData(b), len(b)), err // nothing else refers to b, and a copy may take 100 MB
 }
 
 func appendInt(b []byte, n int) []byte { return binary.AppendUvarint(b, uint64(max(n, 0))) }
