@@ -13,6 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 // Limits on a document.
@@ -31,6 +33,7 @@ type Scanner struct {
 	src      source
 	err      error
 	unquoted []byte
+	strings  readtext.Strings
 
 	seed   maphash.Seed
 	shared [256]string
@@ -94,7 +97,7 @@ func (s *Scanner) Bytes() []byte {
 }
 
 // Text reads a string.
-func (s *Scanner) Text() string { return string(s.Bytes()) }
+func (s *Scanner) Text() string { return s.strings.Of(s.Bytes()) }
 
 // Shared reads a string that is likely to recur, and allocates it once.
 func (s *Scanner) Shared() string {

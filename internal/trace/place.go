@@ -168,21 +168,16 @@ func (f *frame) place() testdelta.Place {
 
 // withoutNumbers drops the numbers that a compiler counts up after any of the marks.
 func withoutNumbers(name string, marks ...string) string {
-	if !strings.ContainsAny(name, digits) {
-		return name
-	}
-	var b []byte
+	var kept []byte
+	from := 0
 	for i := 0; i < len(name); i++ {
-		if !isDigit(name[i]) || !hasSuffix(name[:i], marks...) {
-			b = append(b, name[i])
-			continue
+		if isDigit(name[i]) && hasSuffix(name[:i], marks...) {
+			kept = append(kept, strings.TrimSuffix(name[from:i], "$")...)
+			from = len(name) - len(strings.TrimLeft(name[i:], digits+"_"))
+			i = from - 1
 		}
-		if name[i-1] == '$' {
-			b = b[:len(b)-1]
-		}
-		i = len(name) - len(strings.TrimLeft(name[i:], digits+"_")) - 1
 	}
-	return string(b)
+	return string(kept) + name[from:]
 }
 
 // beforeNumbered cuts a name at the first mark that a number follows.

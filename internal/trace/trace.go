@@ -151,7 +151,8 @@ func withoutMessage(trace string, message *text, kind string) string {
 		return trace
 	}
 	for _, lead := range [...]string{"", kind + ": "} {
-		if rest, ok := strings.CutPrefix(trace, lead+message.source); ok && (rest == "" || rest[0] == '\n') {
+		rest, led := strings.CutPrefix(trace, lead)
+		if rest, ok := strings.CutPrefix(rest, message.source); led && ok && (rest == "" || rest[0] == '\n') {
 			return strings.TrimLeft(strings.TrimSuffix(lead, ": ")+rest, "\n")
 		}
 	}

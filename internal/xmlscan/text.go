@@ -42,6 +42,9 @@ func (s *Scanner) attr() (name, raw []byte) {
 
 // String returns an attribute's raw value as clean text.
 func (s *Scanner) String(raw []byte) string {
+	if readtext.IsPlain(raw) {
+		return s.strings.Of(raw)
+	}
 	s.scratch = appendUnescaped(s.scratch[:0], s.toUTF8(raw))
 	return readtext.Clean(string(s.scratch))
 }

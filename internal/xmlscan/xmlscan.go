@@ -20,6 +20,8 @@ import (
 
 	"github.com/orisano/gosax"
 	"golang.org/x/text/encoding"
+
+	"github.com/testdelta/testdelta/internal/readtext"
 )
 
 // MaxDepth is the limit on the nesting of elements.
@@ -44,6 +46,7 @@ type Scanner struct {
 	name    []byte // of the element just opened
 	attrs   []byte // the rest of its tag
 	scratch []byte
+	strings readtext.Strings
 }
 
 var scanners = sync.Pool{New: func() any { return &Scanner{tokens: newTokenizer()} }}
