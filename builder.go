@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/testdelta/testdelta/internal/timed"
 )
@@ -34,20 +35,23 @@ type PastBuilder struct {
 	repeats      map[int32]*repeats // by test number, for those with one failure
 	expected     int                // see Expect
 	timed        int                // tests that keep their durations
-	last         int32              // the test that Match found last
-	newer        *Run               // the run that Add took last
-	anyRun       bool               // the run to be judged is not known
+	durations    *durationTable
+	last         int32 // the test that Match found last
+	newer        *Run  // the run that Add took last
+	anyRun       bool  // the run to be judged is not known
 
 	// The run being added.
 	run      *PastRun
 	relation Relation
-	touched  []int32 // tests that got a sample
+	column   []time.Duration // for its durations, if they are kept
+	touched  []int32         // tests that got a sample
 }
 
 // testState is what the builder knows of a test of the run being judged.
 type testState struct {
 	// samplesWanted is how many more passes or failures to read.
 	samplesWanted int32
+	row           int32  // in the table of durations, if it is timed
 	status        Status // the most severe one now
 	failing       bool   // it is red now, or passed on a retry
 	timed         bool   // its durations are kept
@@ -202,12 +206,15 @@ func (b *PastBuilder) wantsFailures(back int) bool {
 // Begin starts an earlier run, and says what to read of it. The builder keeps run.
 func (b *PastBuilder) Begin(run *PastRun, relation Relation) Reading {
 	b.finishRun()
-	b.run, b.relation = run, relation
+	b.run, b.relation, b.column = run, relation, nil
 	reading := Reading{Durations: b.past.needs.Durations || run.Back <= recentRuns}
 	if relation != OnBase {
 		return reading
 	}
-	b.past.runs = append(b.past.runs, run)
+	if b.past.runs = append(b.past.runs, run); b.timed > 0 && len(b.past.runs) <= recentRuns {
+		b.column = make([]time.Duration, b.timed)
+		b.durations.byRun = append(b.durations.byRun, b.column)
+	}
 	if b.past.full == nil && run.Whole() {
 		b.past.full = run
 	}
@@ -230,12 +237,13 @@ func (b *PastBuilder) AddResult(test int32, r *Result) {
 	case b.relation == OtherBranch && b.tests[test].status.Red():
 		b.past.others[test] = AddSample(b.past.others[test], b.run, r)
 	case b.relation <= Replaced:
-		h, t := &b.past.histories[test], &b.tests[test]
-		if t.timed && b.relation == OnBase && len(b.past.runs) <= recentRuns && r.Status == Passed && !r.Cached {
-			h.Durations = h.Durations[:len(b.past.runs)]
-			h.Durations[len(h.Durations)-1] = max(h.Durations[len(h.Durations)-1], r.Duration)
+		t := &b.tests[test]
+		if t.timed && b.column != nil && r.Status == Passed && !r.Cached {
+			b.column[t.row] = max(b.column[t.row], r.Duration)
 		}
-		if n := len(h.Samples); t.samplesWanted > 0 {
+		if t.samplesWanted > 0 {
+			h := &b.past.histories[test]
+			n := len(h.Samples)
 			if t.failing && n == 1 {
 				h.Samples = slices.Grow(h.Samples, min(b.expected, int(t.samplesWanted)))
 			}

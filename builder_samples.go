@@ -61,19 +61,15 @@ func (b *PastBuilder) chooseTimed() {
 		}
 		return 0
 	}
+	var column []time.Duration
+	b.durations = &durationTable{}
 	for i := range b.tests {
-		if t := &b.tests[i]; t.slow || t.ran && inBaseline(i) >= timed.Floor {
-			t.timed = true
-			b.timed++
+		if t, h := &b.tests[i], &b.past.histories[i]; t.slow || t.ran && inBaseline(i) >= timed.Floor {
+			t.timed, t.row = true, int32(len(column))
+			h.durations, h.row, column = b.durations, t.row, append(column, inBaseline(i))
 		}
 	}
-	room := make([]time.Duration, b.timed*recentRuns)
-	for i := range b.tests {
-		if b.tests[i].timed {
-			room[0] = inBaseline(i)
-			b.past.histories[i].Durations, room = room[:1:recentRuns], room[recentRuns:]
-		}
-	}
+	b.timed, b.durations.byRun = len(column), [][]time.Duration{column}
 }
 
 // dropSharedFailures looks at a sample that a test shares with its namesakes, as their run had

@@ -8,9 +8,24 @@ type TestHistory struct {
 	Samples []Sample
 	// More is set if the history may have older samples than these.
 	More bool
-	// Durations[i] is how long it took to pass in [Past.Runs][i], or zero if that
-	// run did not time it. It is empty for a test that is too quick to compare.
-	Durations []time.Duration
+
+	row       int32
+	durations *durationTable // nil for a test that is too quick to compare
+}
+
+// durationTable has a column for each of the latest runs. Columns are filled one by
+// one, which is several times quicker at a million tests than a slice for each test.
+type durationTable struct{ byRun [][]time.Duration }
+
+// AppendDurations appends how long the test took to pass in each of the first 24 of [Past.Runs],
+// or zero where it did not. It appends nothing for a test that is too quick to compare.
+func (h *TestHistory) AppendDurations(durations []time.Duration) []time.Duration {
+	if h.durations != nil {
+		for _, column := range h.durations.byRun {
+			durations = append(durations, column[h.row])
+		}
+	}
+	return durations
 }
 
 // Latest returns the newest sample that is not skipped or unknown, or nil.

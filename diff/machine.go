@@ -28,13 +28,14 @@ type machines struct {
 func measureMachines(tests []*Change) *machines {
 	sample := sampleOf(tests)
 	var (
-		now     []float64
-		earlier [timed.Runs][]float64
-		logs    = make([]float64, 0, timed.Runs)
+		now       []float64
+		durations []time.Duration
+		earlier   [timed.Runs][]float64
+		logs      = make([]float64, 0, timed.Runs)
 	)
 	for _, c := range sample {
-		logs = logs[:0]
-		for _, d := range c.durations() {
+		logs, durations = logs[:0], c.History.AppendDurations(durations[:0])
+		for _, d := range durations {
 			if d > 0 {
 				logs = append(logs, logOf(d))
 			}
@@ -44,7 +45,7 @@ func measureMachines(tests []*Change) *machines {
 			continue // it shows jitter, or is here only because it slowed
 		}
 		now = append(now, logOf(c.Duration)-usual)
-		for i, d := range c.durations() {
+		for i, d := range durations {
 			if d > 0 {
 				earlier[i] = append(earlier[i], logOf(d)-usual)
 			}
@@ -92,7 +93,8 @@ func slowness(offsets []float64) float64 {
 // logs appends the logarithms of what a test's earlier passes, newest first,
 // would have taken on the present machine.
 func (m *machines) logs(logs []float64, c *Change) []float64 {
-	for i, d := range c.durations() {
+	var buf [timed.Runs]time.Duration
+	for i, d := range c.History.AppendDurations(buf[:0]) {
 		if d > 0 {
 			logs = append(logs, math.Log(float64(d)*m.scale[i]))
 		}

@@ -22,14 +22,11 @@ const (
 	typicalWeight = 4.0
 )
 
-func (c *Change) durations() []time.Duration {
-	return c.History.Durations[:min(len(c.History.Durations), timed.Runs)]
-}
-
 // measurable reports whether the test really ran and passed, now and often enough
 // before, and is long enough to judge.
 func (c *Change) measurable() bool {
-	earlier := c.durations()
+	var buf [timed.Runs]time.Duration
+	earlier := c.History.AppendDurations(buf[:0])
 	if c.Status != testdelta.Passed || c.Cached || c.Duration <= 0 || len(earlier) == 0 || !timed.Worth(c.Duration, earlier[0]) {
 		return false
 	}
@@ -64,7 +61,8 @@ func (c *Change) timeAgainstHistory(m *machines) {
 // Nearly every test stops here, and so does the return to normal after a spike.
 func (c *Change) trend(m *machines) (timing Timing, sign float64) {
 	low, high, n := math.Inf(1), 0.0, 0
-	for i, d := range c.durations() {
+	var buf [timed.Runs]time.Duration
+	for i, d := range c.History.AppendDurations(buf[:0]) {
 		if d > 0 {
 			scaled := float64(d) * m.scale[i]
 			low, high = min(low, scaled), max(high, scaled)

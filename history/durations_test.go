@@ -31,10 +31,10 @@ func TestBeforeLoadsTheDurationsThatPastOfHas(t *testing.T) {
 		full, loaded := testdelta.PastOf(runs[1:]...), before(t, h, runs[0])
 		for _, r := range runs[0].Results {
 			want := full.Of(r.ID)
-			if want == nil || r.Status != testdelta.Passed || r.Cached || r.Duration == 0 || !timed.Worth(r.Duration, want.Durations[0]) {
+			if want == nil || r.Status != testdelta.Passed || r.Cached || r.Duration == 0 || !timed.Worth(r.Duration, want.AppendDurations(nil)[0]) {
 				continue
 			}
-			if d := cmp.Diff(want.Durations, loaded.Of(r.ID).Durations); d != "" {
+			if d := cmp.Diff(want.AppendDurations(nil), loaded.Of(r.ID).AppendDurations(nil)); d != "" {
 				t.Fatal(r.ID, d)
 			}
 		}
@@ -56,10 +56,10 @@ func TestOnlyRecentDurationsOfLongTestsAreLoaded(t *testing.T) {
 		durations = slices.Insert(durations, 0, d)
 	}
 	past := before(t, h, run(time.Hour))
-	if d := cmp.Diff(durations[:timed.Runs], past.Of(long).Durations); d != "" {
+	if d := cmp.Diff(durations[:timed.Runs], past.Of(long).AppendDurations(nil)); d != "" {
 		t.Error(d)
 	}
-	if got := past.Of(short).Durations; got != nil {
+	if got := past.Of(short).AppendDurations(nil); got != nil {
 		t.Errorf("the short test has durations %v", got)
 	}
 }

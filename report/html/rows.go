@@ -152,7 +152,7 @@ func testRow(section int, t *gate.Test) pageRow {
 		row.Remark = view.TimingChange(t)
 	}
 	if t.History != nil {
-		row.durations = t.History.Durations
+		row.durations = t.History.AppendDurations(nil)
 		row.samples, row.took = t.History.Samples, t.Duration
 	}
 	return row
