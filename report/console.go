@@ -53,13 +53,13 @@ func (opt Options) Console(w io.Writer, o *gate.Outcome) error {
 	p.section("Flaky", s.Flaky, p.brief(view.Cyan, "❄", view.Reason))
 	p.section("Quarantined", s.Quarantined, p.brief(view.Yellow, "•", view.Reason))
 	p.section("Fixed", s.Fixed, p.brief(view.Green, "✓", noRemark))
-	p.section("Slower", s.Slower, p.brief(view.Normal, "↑", view.TimingChange))
+	p.section("Slower", view.LargestFirst(s.Slower, p.Limit(view.MaxNonBlocking)), p.brief(view.Normal, "↑", view.TimingChange))
 	p.section("Removed", s.Removed, p.brief(view.Normal, "-", noRemark))
 	p.section("Newly skipped", s.Skipped, p.brief(view.Normal, "-", skipReason))
 	p.section("Passed only on a retry, for the first time", s.Retried, p.brief(view.Cyan, "~", firstAttempt))
 	p.section("Not reached, because of a crash", s.Unreached, p.brief(view.Normal, "-", noRemark))
 	if opt.All {
-		p.section("Faster", s.Faster, p.brief(view.Normal, "↓", view.TimingChange))
+		p.section("Faster", view.LargestFirst(s.Faster, len(s.Faster)), p.brief(view.Normal, "↓", view.TimingChange))
 		p.section("New", s.Added, p.brief(view.Normal, "+", noRemark))
 	}
 	if len(o.Stale) > 0 {

@@ -17,6 +17,8 @@ const (
 	// mdLeading is how many items of each main list get room first. Without
 	// it, thousands of names would leave no room for a single message.
 	mdLeading = 3
+	// mdShortestTiming is fewer bytes than any line about a slower test takes.
+	mdShortestTiming = 20
 )
 
 // Markdown writes an outcome for a pull request comment or a job summary on GitHub or GitLab. It
@@ -37,7 +39,7 @@ func (opt Options) markdown(o *gate.Outcome, room int) string {
 	}
 	top := view.Join("\n", verdict, mdParagraph(s.Summary()), mdConfig(o), mdRates(current, baselines))
 
-	bases := mdLines("", o.Comparisons, func(c gate.Comparison) string { return prose(view.BaselineLine(c, opt.BaselineName)) })
+	bases := mdLines("", o.Comparisons, func(c gate.Comparison) string { return linkedProse(view.LinkedBaseline(c, opt.BaselineName)) })
 	bases.heading = ""
 	introduced, unproven := m.failures("Introduced", s.Introduced), m.failures("Unproven", s.Unproven)
 	rules := &mdList{
@@ -50,7 +52,7 @@ func (opt Options) markdown(o *gate.Outcome, room int) string {
 		mdLines("Quarantined", s.Quarantined, m.brief("", view.Reason)),
 		mdLines("Quarantine entries to look at", o.Stale, func(s gate.Stale) string { return codeSpan(view.StaleLine(s)) }),
 		mdLines("Fixed", s.Fixed, m.brief("✓", noRemark)),
-		mdLines("Slower", s.Slower, m.brief("", view.TimingChange)),
+		mdLines("Slower", view.LargestFirst(s.Slower, room/mdShortestTiming), m.brief("", view.TimingChange)),
 		mdLines("Removed", s.Removed, m.brief("", noRemark)),
 		mdLines("Newly skipped", s.Skipped, m.brief("", skipReason)),
 		mdLines("Passed only on a retry, for the first time", s.Retried, m.brief("", firstAttempt)),

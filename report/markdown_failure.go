@@ -31,8 +31,16 @@ func (m mdTests) owners(t *gate.Test) string {
 // brief returns a function that writes a test on one line.
 func (m mdTests) brief(mark string, remark func(*gate.Test) string) func(*gate.Test) string {
 	return func(t *gate.Test) string {
-		return view.Join(" ", mark, view.Join(": ", view.Join(" ", m.title(t), m.owners(t)), prose(remark(t))))
+		return view.Join(" ", mark, view.Join(": ", view.Join(" ", m.title(t), m.owners(t)), m.remark(t, remark(t))))
 	}
+}
+
+// remark writes a sentence about a test, with links to the run in which its failure began.
+func (m mdTests) remark(t *gate.Test, text string) string {
+	if t.Since == nil {
+		return prose(text)
+	}
+	return linkedProse(view.Linked(text, m.Forge(t), &t.Since.Info))
 }
 
 // failures lists failures by cause, and shows the message of the first test of each cause.
@@ -83,7 +91,7 @@ func (m mdTests) facts(indent string, t *gate.Test, d mdDetail) string {
 			b.WriteString(indent + "- " + label + ": " + text + "\n")
 		}
 	}
-	add("Why", view.Join(" ", prose(view.Reason(t)), codeSpan(view.RecentResults(t))))
+	add("Why", view.Join(" ", m.remark(t, view.Reason(t)), codeSpan(view.RecentResults(t))))
 	if old, where := view.Before(t); old != nil && d == mdFull {
 		b.WriteString(indent + "- Before, " + view.Join(" at ", prose(where), codeSpan(view.FailureLocation(old))) + ":\n")
 		b.WriteString(codeBlock(indent+"  ", view.OldText(old), beforeLines))

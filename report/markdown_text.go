@@ -78,6 +78,27 @@ func mdLink(markdown, address string) string {
 	return "[" + markdown + "](" + address + ")"
 }
 
+// linkedProse is [prose] for a sentence with links.
+func linkedProse(spans []view.Span) string {
+	var b strings.Builder
+	for i, s := range spans {
+		text := s.Text
+		if i > 0 { // what follows a link may start with the sentence's own comma
+			text = strings.TrimLeft(text, ",;:.")
+			b.WriteString(s.Text[:len(s.Text)-len(text)])
+		}
+		written := mdLink(prose(text), s.URL)
+		if i > 0 && strings.HasPrefix(text, " ") {
+			b.WriteByte(' ')
+		}
+		b.WriteString(written)
+		if i < len(spans)-1 && written != "" && strings.HasSuffix(text, " ") {
+			b.WriteByte(' ')
+		}
+	}
+	return b.String()
+}
+
 // account matches the name of a user or a team.
 var account = lazy.Regexp(`^@[a-zA-Z0-9]+([./_-][a-zA-Z0-9]+)*$`)
 

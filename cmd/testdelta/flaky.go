@@ -28,7 +28,7 @@ func flakyCommand() *cobra.Command {
 	out.register(cmd,
 		consoleFormat(listing.Console.Flaky),
 		fixedFormat("json", listing.JSON{}.Flaky),
-		fixedFormat("html", html.Flaky),
+		pageFormat(cmd, html.Options.Flaky),
 	)
 	return j.runs(cmd, func(ctx context.Context, _ []string) error {
 		tallies, err := j.Flaky(ctx)

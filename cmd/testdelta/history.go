@@ -73,7 +73,7 @@ func historyListCommand() *cobra.Command {
 	out.register(cmd,
 		consoleFormat(listing.Console.History),
 		fixedFormat("json", listing.JSON{}.History),
-		fixedFormat("html", html.History),
+		pageFormat(cmd, html.Options.History),
 	)
 	return onProject(cmd, func(h *history.History, _ []string) error {
 		runs, err := h.Runs(cmd.Context())
@@ -100,7 +100,7 @@ test's name or a part of it, as in CartTest.adds, CartTest#adds or 'CartTest add
 	out.register(cmd,
 		consoleFormat(listing.Console.Timelines),
 		fixedFormat("json", listing.JSON{}.Timelines),
-		fixedFormat("html", html.Timelines),
+		pageFormat(cmd, html.Options.Timelines),
 	)
 	return onProject(cmd, func(h *history.History, args []string) error {
 		lines, err := h.Timelines(cmd.Context(), args[0])

@@ -12,7 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/testdelta/testdelta/history/origin"
 	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/html"
 	"github.com/testdelta/testdelta/report/listing"
 )
 
@@ -32,6 +34,13 @@ func consoleFormat[T any](write func(listing.Console, io.Writer, T) error) forma
 // fixedFormat is a format that no flag adjusts.
 func fixedFormat[T any](name string, write func(io.Writer, T) error) format[T] {
 	return format[T]{name, func(_ report.Options, w io.Writer, value T) error { return write(w, value) }}
+}
+
+// pageFormat is a web page about a history, with links to the forge of the current folder.
+func pageFormat[T any](cmd *cobra.Command, write func(html.Options, io.Writer, T) error) format[T] {
+	return fixedFormat("html", func(w io.Writer, value T) error {
+		return write(html.Options{Forge: origin.Detector{}.Forge(cmd.Context())}, w, value)
+	})
 }
 
 // target is a format and its file, which is empty for standard output.

@@ -3,7 +3,9 @@ package html_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/testdelta/testdelta"
@@ -13,19 +15,23 @@ import (
 	"github.com/testdelta/testdelta/report/internal/reporttest"
 )
 
-// noisyOutcome has n standing failures whose text does not compress, and one
+// noisy has more standing failures than fit, as their text does not compress, and one
 // introduced failure, which sorts last.
-func noisyOutcome(t reporttest.T, n int) *gate.Outcome {
+var noisy = sync.OnceValue(func() *gate.Outcome {
 	random := rand.New(rand.NewPCG(1, 2))
 	noise := func() string { return fmt.Sprintf("%x %x", random.Uint64(), random.Uint64()) }
 	before, after := reporttest.Run("1", reporttest.Result("zz", testdelta.Passed, 1, "")), reporttest.Run("2", reporttest.Result("zz", testdelta.Failed, 1, "mine"))
-	for range n {
+	for range 100_000 {
 		r := reporttest.Result(noise(), testdelta.Failed, 1, noise())
 		r.Trace = noise()
 		before.Results, after.Results = append(before.Results, r), append(after.Results, r)
 	}
-	return reporttest.Judge(t, reporttest.Against(after, before))
-}
+	o, err := gate.Gate{}.Check(after, testdelta.PastOf(before))
+	if err != nil {
+		panic(err)
+	}
+	return o
+})
 
 func largeOutcome(t reporttest.T, n int) *gate.Outcome {
 	suite := workload.NewSuite(n)
@@ -34,14 +40,13 @@ func largeOutcome(t reporttest.T, n int) *gate.Outcome {
 }
 
 func TestPageOf100000TestsFitsIn5MB(t *testing.T) {
-	noisy := noisyOutcome(t, 100_000)
 	for name, c := range map[string]struct {
 		outcome *gate.Outcome
 		whole   bool
 	}{
 		"few fail":      {largeOutcome(t, 100_000), true},
-		"all inherited": {noisy, false},
-		"all block":     {reporttest.Judge(t, reporttest.Against(noisy.Comparisons[0].Run, reporttest.Run("0", reporttest.Result("zz", testdelta.Passed, 1, "")))), false},
+		"all inherited": {noisy(), false},
+		"all block":     {reporttest.Judge(t, reporttest.Against(noisy().Comparisons[0].Run, reporttest.Run("0", reporttest.Result("zz", testdelta.Passed, 1, "")))), false},
 	} {
 		page := reporttest.Render(t, html.Outcome, c.outcome)
 		if len(page) >= 5_000_000 {
@@ -75,5 +80,32 @@ func BenchmarkHTML(b *testing.B) {
 			}
 			b.ReportMetric(float64(size), "page-bytes")
 		})
+	}
+}
+
+// BenchmarkPageInChromium measures what a reader waits for on a page of 100,000 tests.
+func BenchmarkPageInChromium(b *testing.B) {
+	const slowestKey = `Math.max(...["c", "ca", "cart", "cart.none", ""].map(value => {
+		const start = performance.now();
+		Object.assign(q, {value}).dispatchEvent(new Event("input"));
+		document.body.offsetHeight;
+		return performance.now() - start;
+	}))`
+	tab, page := newBrowserTab(b), reporttest.Render(b, html.Outcome, largeOutcome(b, 100_000))
+	sums := map[string]float64{}
+	for b.Loop() {
+		tab.open(page)
+		for _, m := range []struct{ unit, expression string }{
+			{"ms-to-first-rows", "performance.getEntriesByName('drawn')[0].startTime"},
+			{"ms-to-all-rows", "performance.getEntriesByName('drawn').at(-1).startTime"},
+			{"ms-per-key", slowestKey},
+		} {
+			ms, err := strconv.ParseFloat(tab.eval(m.expression), 64)
+			tab.must(err)
+			sums[m.unit] += ms
+		}
+	}
+	for unit, sum := range sums {
+		b.ReportMetric(sum/float64(b.N), unit)
 	}
 }

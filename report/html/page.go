@@ -2,74 +2,73 @@ package html
 
 import (
 	"bytes"
-	"crypto/sha256"
-	_ "embed" // the page's template, style and script
 	"encoding/base64"
-	"fmt"
 	"html/template"
 	"io"
 	"iter"
 	"strings"
 
-	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/words"
 	"github.com/testdelta/testdelta/report/internal/view"
 )
 
-var (
-	//go:embed page/page.tmpl
-	pageTemplate string
-	//go:embed page/page.css
-	pageStyle string
-	//go:embed page/page.js
-	pageScript string
+const (
+	// maxPageBytes is the limit on the size of every page.
+	maxPageBytes = 4_900_000
+	// pageRemarks is how many lines a list of rules, entries or notes shows.
+	pageRemarks = 50
 )
 
-// maxPageBytes is the limit on the size of every page.
-const maxPageBytes = 4_900_000
-
-// page is what every page is made of: a headline, panels, and sections of rows.
+// page is what every page is made of: a headline, charts, sections of rows, and panels beside them.
+// Its text may be untrusted, as writing cleans all of it.
 type page struct {
 	Kind, Title, Lead string
-	Tone, Mark        string
-	Facts             []string
-	Noun              string // what a row is, such as "test" or "run"
-	Runs              []runPanel
-	Charts            []rateChart
-	MoreCharts        int
-	Sections          []pageSection
+	Tone, Mark        string   // the tone is good, bad, warn, cold or ""
+	Facts             []string // lines under the lead
+	Recent            string   // a strip under those; see [view.Strip]
+	Noun              string   // what a row is, such as "test" or "run"
+	Total             int      // of those; with 0, the script counts the rows
+	Counts            bool     // a button for each section filters by it
+
+	Charts   charts // above the sections
+	Sections []pageSection
+
+	// These stand beside the sections, or after them on a narrow screen.
+	Panels     []runPanel
+	SideCharts charts
 }
 
 // pageSection is a list on a page. It has either rows, which the script draws, or Remarks, which
 // are lines of text.
 type pageSection struct {
 	Name, Hint, Mark, Tone string
-	Card                   bool // it has a summary card even when it is empty
-	Open                   bool // it is the page's main list
+	Main                   bool // it starts with many rows, and its red statuses have their colour
 	Total                  int  // rows, those left out included
-	Causes                 []pageCause
-	Shown                  int // tests that Causes show
 	Remarks                []string
+	// Plain are cleaned rows that can be read where no script runs.
+	Plain []pageRow
 }
 
-type pageCause struct {
-	Total int
-	Tests []pageRow
+// ID names the section in the page's address.
+func (s pageSection) ID() string { return strings.ReplaceAll(strings.ToLower(s.Name), " ", "-") }
+
+// NotPlain is the number of rows that only the script shows.
+func (s pageSection) NotPlain() int { return s.Total - len(s.Plain) }
+
+func remarkSection(name, mark, tone string, lines []string) pageSection {
+	return pageSection{Name: name, Mark: mark, Tone: tone, Remarks: firstRemarks(lines, pageRemarks)}
+}
+
+func firstRemarks(lines []string, limit int) []string {
+	if more := len(lines) - limit; more > 0 {
+		return append(lines[:limit:limit], "… and "+withCommas(more)+" more")
+	}
+	return lines
 }
 
 // write writes the page, with as many of the rows as fit within maxPageBytes.
 func (p *page) write(w io.Writer, rows iter.Seq[pageRow]) error {
-	t, err := template.New("page").Funcs(template.FuncMap{
-		"line": pageLine, "count": words.Count,
-		"text":  func(s string) string { return pageText(s, pageMessageBytes) },
-		"minus": func(a, b int) int { return a - b },
-		"style": func() template.CSS { return template.CSS(pageStyle) },
-		"code":  func() template.JS { return template.JS(pageScript) },
-		"policy": func() string {
-			return fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'",
-				policyHash(pageStyle), policyHash(pageScript))
-		},
-	}).Parse(pageTemplate)
+	t, err := parseTemplates()
 	if err != nil {
 		return err
 	}
@@ -77,7 +76,7 @@ func (p *page) write(w io.Writer, rows iter.Seq[pageRow]) error {
 	if err := t.ExecuteTemplate(&out, "top", p); err != nil {
 		return err
 	}
-	packed, err := packRows(rows, (maxPageBytes-out.Len()-len(pageScript))/4*3)
+	packed, err := packRows(rows, (maxPageBytes-out.Len())/4*3)
 	if err != nil {
 		return err
 	}
@@ -103,24 +102,7 @@ func (p *page) leftOut(packed packedRows) string {
 		left = "Left out to keep this file small: " + text + "."
 	}
 	if packed.brief > 0 {
-		brief = "Shortened, with no trace or durations: " + words.Count(packed.brief, p.Noun) + "."
+		brief = "Shortened, with no trace or other details: " + words.Count(packed.brief, p.Noun) + "."
 	}
 	return view.Join(" ", left, brief)
-}
-
-func policyHash(source string) string {
-	sum := sha256.Sum256([]byte(source))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-}
-
-// pageLine makes untrusted text one line of bounded length.
-func pageLine(s string) string { return view.Sanitize(failtext.Clip(s, pageLineBytes)) }
-
-// pageText is pageLine for text that keeps its lines.
-func pageText(s string, limit int) string {
-	lines := strings.Split(failtext.Clip(s, limit), "\n")
-	for i, line := range lines {
-		lines[i] = view.Sanitize(line)
-	}
-	return strings.Trim(strings.Join(lines, "\n"), "\n")
 }

@@ -2,7 +2,6 @@ package listing
 
 import (
 	"io"
-	"slices"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/failtext"
@@ -40,31 +39,12 @@ func printRun(p view.Printer, run *testdelta.Run) {
 	}
 	if len(red) > 0 {
 		p.Line("")
-		view.List(p, sortFirst(p, red, view.MaxDetailed), view.MaxDetailed, func(r *testdelta.Result) { p.Failure(names.Of(r.ID, ""), r) })
+		view.List(p, view.SortFirst(red, p.Limit(view.MaxDetailed), view.CompareResults), view.MaxDetailed, func(r *testdelta.Result) { p.Failure(names.Of(r.ID, ""), r) })
 	}
 	if len(others) > 0 {
 		p.Line("")
-		view.List(p, sortFirst(p, others, maxNotRed), maxNotRed, func(r *testdelta.Result) { printResult(p, names.Of(r.ID, ""), r) })
+		view.List(p, view.SortFirst(others, p.Limit(maxNotRed), view.CompareResults), maxNotRed, func(r *testdelta.Result) { printResult(p, names.Of(r.ID, ""), r) })
 	}
-}
-
-// sortFirst puts the n results that sort first at the front, in order, without sorting the rest.
-// It overwrites results, and only those n are valid afterwards. With p.All, it sorts them all.
-func sortFirst(p view.Printer, results []*testdelta.Result, n int) []*testdelta.Result {
-	if p.All || len(results) <= n {
-		slices.SortFunc(results, view.CompareResults)
-		return results
-	}
-	first := results[:n]
-	slices.SortFunc(first, view.CompareResults)
-	for _, r := range results[n:] {
-		if view.CompareResults(r, first[n-1]) < 0 {
-			at, _ := slices.BinarySearchFunc(first, r, view.CompareResults)
-			copy(first[at+1:], first[at:])
-			first[at] = r
-		}
-	}
-	return results
 }
 
 func printResult(p view.Printer, name string, r *testdelta.Result) {

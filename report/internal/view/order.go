@@ -15,11 +15,38 @@ func SortedTests(tests []*gate.Test) []*gate.Test {
 	return sorted(len(tests),
 		func(i int) (*gate.Test, group, string) {
 			return tests[i], group{tests[i].Env, tests[i].Suite}, tests[i].Name
-		},
-		func(a, b *gate.Test) int {
-			return cmp.Or(compareSameName(a.Result, b.Result), cmp.Compare(a.Transition, b.Transition),
-				cmp.Compare(a.Verdict, b.Verdict), cmp.Compare(a.Was, b.Was), cmp.Compare(a.Usual, b.Usual))
-		})
+		}, compareNamesakes)
+}
+
+func compareNamesakes(a, b *gate.Test) int {
+	return cmp.Or(compareSameName(a.Result, b.Result), cmp.Compare(a.Transition, b.Transition),
+		cmp.Compare(a.Verdict, b.Verdict), cmp.Compare(a.Was, b.Was), cmp.Compare(a.Usual, b.Usual))
+}
+
+// LargestFirst is [SortFirst] for tests whose durations changed, by the size of the change.
+func LargestFirst(tests []*gate.Test, n int) []*gate.Test {
+	return SortFirst(tests, n, func(a, b *gate.Test) int {
+		if order := cmp.Compare((b.Duration - b.Usual).Abs(), (a.Duration - a.Usual).Abs()); order != 0 {
+			return order
+		}
+		return cmp.Or(strings.Compare(a.Env, b.Env), strings.Compare(a.Suite, b.Suite), strings.Compare(a.Name, b.Name), compareNamesakes(a, b))
+	})
+}
+
+// SortFirst moves the n items that sort first to the front, in order, and returns items.
+// It takes no time to sort the rest.
+func SortFirst[T any](items []T, n int, compare func(a, b T) int) []T {
+	first := items[:min(n, len(items))]
+	slices.SortFunc(first, compare)
+	for i := len(first); i < len(items) && n > 0; i++ {
+		if item := items[i]; compare(item, first[n-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(first, item, compare)
+			items[i] = first[n-1]
+			copy(first[at+1:], first[at:])
+			first[at] = item
+		}
+	}
+	return items
 }
 
 // SortedResults is [SortedTests] for a run that was not judged.

@@ -126,6 +126,14 @@ func BaselineLine(c gate.Comparison, name string) string {
 	return line
 }
 
+// LinkedBaseline is [BaselineLine] with links to the baseline run and its commit.
+func LinkedBaseline(c gate.Comparison, name string) []Span {
+	if b := c.Past.Baseline(); b != nil {
+		return Linked(BaselineLine(c, name), c.Run.Forge, &b.Info)
+	}
+	return []Span{{Text: BaselineLine(c, name)}}
+}
+
 // FirstID returns the id of the first run, or "" if there is none.
 func FirstID(runs []*testdelta.PastRun) string {
 	if len(runs) == 0 {

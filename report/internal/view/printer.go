@@ -85,11 +85,17 @@ func (p Printer) Heading(text string, n int) {
 	p.Styled(bold, fmt.Sprintf("%s (%d)", text, n))
 }
 
+// Limit returns n, or no limit at all if p.All is set.
+func (p Printer) Limit(n int) int {
+	if p.All {
+		return math.MaxInt
+	}
+	return n
+}
+
 // List shows the first limit items, or all if p.All is set, and says how many it left out.
 func List[T any](p Printer, items []T, limit int, show func(T)) {
-	if p.All {
-		limit = len(items)
-	}
+	limit = p.Limit(limit)
 	for _, item := range items[:min(limit, len(items))] {
 		show(item)
 	}
@@ -134,10 +140,7 @@ func (p Printer) Message(r *testdelta.Result) {
 
 // Quote prints the first lines of a test's text, indented, or all of them if p.All is set.
 func (p Printer) Quote(indent, text string, limit int) {
-	if p.All {
-		limit = math.MaxInt
-	}
-	for _, line := range firstLines(text, limit, p.Clip) {
+	for _, line := range firstLines(text, p.Limit(limit), p.Clip) {
 		p.Line(indent + line)
 	}
 }

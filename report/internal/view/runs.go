@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -108,28 +109,33 @@ func Health(t *testdelta.Timeline) string {
 	if retries > 0 {
 		text += fmt.Sprintf(", and passed on a retry in %d", retries)
 	}
-	if lastBreakLasted(t) {
+	const longestFlake = 2
+	switch _, bad := t.Break(); {
+	case bad == nil:
+	case lastStreak(t) > longestFlake:
 		return text + ". " + LastBreak(t)
+	case redNow(t):
+		return text + ". It is red now, since run " + bad.ID + "."
 	}
 	return text + "."
 }
 
-// lastBreakLasted reports whether a test is still red on the base branch, or was last red there for longer than a flake is.
-func lastBreakLasted(t *testdelta.Timeline) bool {
-	const longestFlake = 2
-	passes, reds := 0, 0
+// redNow reports whether a test's latest result on the base branch that passed or failed is red.
+func redNow(t *testdelta.Timeline) bool {
+	at := slices.IndexFunc(t.Samples, func(s testdelta.Sample) bool { return s.Run.OnBase() && s.Status.Significant() })
+	return at >= 0 && t.Samples[at].Status.Red()
+}
+
+// lastStreak returns for how many runs in a row a test was last red on the base branch.
+func lastStreak(t *testdelta.Timeline) (reds int) {
 	for _, s := range t.Samples {
-		switch {
-		case !s.Run.OnBase():
-		case s.Status.Red():
+		if s.Run.OnBase() && s.Status.Red() {
 			reds++
-		case s.Status == testdelta.Passed && reds > 0:
-			return passes == 0 || reds > longestFlake
-		case s.Status == testdelta.Passed:
-			passes++
+		} else if s.Run.OnBase() && s.Status == testdelta.Passed && reds > 0 {
+			break
 		}
 	}
-	return reds > 0 && passes == 0 || reds > longestFlake
+	return reds
 }
 
 // LastBreak says between which runs a test last went from passing to red.

@@ -1,9 +1,6 @@
 package view
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/testdelta/testdelta/diff"
 	"github.com/testdelta/testdelta/gate"
 )
@@ -14,7 +11,7 @@ type Sections struct {
 	Inherited, Flaky, Quarantined []*gate.Test
 	Skipped, Retried, Unreached   []*gate.Test // tests that passed before
 	Fixed, Added, Removed         []*gate.Test
-	Slower, Faster                []*gate.Test // the largest change first
+	Slower, Faster                []*gate.Test // in no order; see [LargestFirst]
 
 	// Violations leaves out the two rules that Introduced and Unproven already show.
 	Violations []gate.Violation
@@ -33,7 +30,7 @@ func SectionsOf(o *gate.Outcome) Sections {
 	for _, c := range o.Comparisons {
 		compared[c.Run.Env] = c.Past.Baseline() != nil
 	}
-	for _, t := range SortedTests(append(RedOrChanged(o.Tests), o.Removed...)) {
+	for _, t := range append(RedOrChanged(o.Tests), o.Removed...) {
 		switch section := byVerdict[t.Verdict]; {
 		case t.Folded: // its failed subtests are listed instead
 		case section != nil:
@@ -54,10 +51,10 @@ func SectionsOf(o *gate.Outcome) Sections {
 			s.Faster = append(s.Faster, t)
 		}
 	}
-	for _, timed := range [][]*gate.Test{s.Slower, s.Faster} {
-		slices.SortStableFunc(timed, func(a, b *gate.Test) int {
-			return cmp.Compare((b.Duration - b.Usual).Abs(), (a.Duration - a.Usual).Abs())
-		})
+	for _, list := range []*[]*gate.Test{
+		&s.Introduced, &s.Unproven, &s.Inherited, &s.Flaky, &s.Quarantined, &s.Skipped, &s.Retried, &s.Fixed, &s.Added, &s.Removed,
+	} {
+		*list = SortedTests(*list)
 	}
 	for _, v := range o.Violations {
 		if v.Warning || v.Rule != "noIntroduced" && v.Rule != "noUnproven" {
