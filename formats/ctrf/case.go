@@ -173,6 +173,9 @@ func status(word, raw string) testdelta.Status {
 	case "passed":
 		return testdelta.Passed
 	case "skipped", "pending", "todo", "disabled":
+		if raw != "" && status(raw, "") == testdelta.Broken {
+			return testdelta.Broken
+		}
 		return testdelta.Skipped
 	case "broken", "error", "timedout", "timeout", "interrupted", "crashed":
 		return testdelta.Broken

@@ -48,6 +48,7 @@ func TestResults(t *testing.T) {
 		{0, `"parameters":{"b":"2","a":"1"},"status":"other"`, "|t [a=1, b=2]|unknown||0"},
 		{1, `"status":"failed","rawStatus":"timedOut","trace":"slow\n  at f (a.js:1:1)"`, "|t|broken|slow|0"},
 		{0, `"parameters":{"n":-1.5,"on":false,"x":null,"y":{"z":1}},"status":"passed"`, "|t [n=-1.5, on=false]|passed||0"},
+		{0, `"status":"skipped","rawStatus":"interrupted"`, "|t|broken||0"},
 		{0, `"status":"passed","flaky":true`, "|t|passed||1"},
 		{0, `"status":"passed","retries":1e99`, "|t|passed||20"},
 		{0, `"status":"passed","retryAttempts":[{"status":"failed"},{"status":"passed"}]`, "|t|passed||1"},

@@ -91,15 +91,16 @@ func (t *test) result(r testdelta.Result) testdelta.Result {
 	}
 	// In a serial group, a test also passes or is skipped again when its neighbour is retried.
 	var failed []testdelta.Result
-	interrupted := false
+	interrupted, succeeded := false, false
 	for _, a := range t.attempts {
 		r.Duration, interrupted = a.duration, a.status == "interrupted"
+		succeeded = succeeded || a.status == "passed" && t.expected != "failed" || a.status == "failed" && t.expected == "failed"
 		if a.status != cmp.Or(t.expected, "passed") && a.status != "skipped" && !interrupted {
 			failed = append(failed, a.failure(r))
 		}
 	}
 	switch last := len(failed) - 1; {
-	case t.outcome == "unexpected" && last >= 0:
+	case last >= 0 && (t.outcome == "unexpected" || t.outcome == "flaky" && !succeeded): // Playwright lets a skip undo a failure
 		r, failed = failed[last], failed[:last]
 	case t.outcome == "unexpected":
 		r.Status = testdelta.Failed

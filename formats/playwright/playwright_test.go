@@ -41,9 +41,11 @@ func TestOddReports(t *testing.T) {
 	for test, want := range map[string]string{
 		`"status": "new"`:        "unknown",
 		`"status": "unexpected"`: "failed",
-		`"status": "skipped", "results": [{"status": "interrupted"}]`:                                               "unknown",
-		`"status": "skipped", "annotations": [{"type": "skip", "description": "slow"}]`:                             "skipped: slow",
-		`"status": "unexpected", "results": [{"status": "failed", "error": {"value": "7"}}, {"status": "skipped"}]`: "failed: 7",
+		`"status": "skipped", "results": [{"status": "interrupted"}]`:                                                                       "unknown",
+		`"status": "skipped", "annotations": [{"type": "skip", "description": "slow"}]`:                                                     "skipped: slow",
+		`"status": "flaky", "expectedStatus": "skipped", "results": [{"status": "failed", "error": {"value": "7"}}, {"status": "skipped"}]`: "failed: 7",
+		`"status": "flaky", "expectedStatus": "failed", "results": [{"status": "passed"}, {"status": "failed"}]`:                            "passed retried",
+		`"status": "unexpected", "results": [{"status": "failed", "error": {"value": "7"}}, {"status": "skipped"}]`:                         "failed: 7",
 	} {
 		jsonreporttest.Want(t, fmt.Sprintf(report, test, ""), "a.js: a: "+want)
 	}
