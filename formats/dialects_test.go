@@ -3,7 +3,6 @@ package formats_test
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -45,85 +44,26 @@ func attempts(r *testdelta.Result) string {
 	return text + " " + r.Status.String()
 }
 
-func TestNamesakes(t *testing.T) {
-	pays, adds := testCase("pays", "", ""), testCase("adds", "", "")
-	inFile := testCase("pays", `file="a.js"`, "")
-	ctrf := func(tests ...string) string {
-		return `{"reportFormat": "CTRF", "results": {"tests": [{"name": "a", ` + strings.Join(tests, `}, {"name": "a", `) + `}]}}`
-	}
-	trx := func(dll string) string {
-		return `<TestRun><Results><UnitTestResult testId="1" testName="a" outcome="Passed"/></Results><TestDefinitions>
-			<UnitTest id="1" storage="C:\ci\` + dll + `"><TestMethod className="Cart"/></UnitTest></TestDefinitions></TestRun>`
-	}
-	xunit := func(dll string) string {
-		return `<assembly name="/ci/` + dll + `" total="1"><test name="a" type="Cart" result="Pass"/></assembly>`
-	}
-	nunit := func(dll string) string {
-		return `<test-run><test-suite type="Assembly" name="` + dll + `"><test-case fullname="Cart.a" result="Passed"/></test-suite></test-run>`
-	}
-	testng := func(name string) string {
-		return `<testng-results><suite name="` + name + `"><test><class name="Cart"><test-method name="a" status="PASS"/></class></test></suite></testng-results>`
-	}
-	for name, c := range map[string]struct{ a, b, want string }{
-		"in one report":        {named("chrome", pays, adds) + named("firefox", pays), "", "suite:chrome, , suite:firefox"},
-		"in two reports":       {named("chrome", pays), named("fire/fox", pays), "suite:chrome, suite:fire%2Ffox"},
-		"with a file":          {named("chrome", inFile), named("firefox", inFile), "suite:chrome/a.js, suite:firefox/a.js"},
-		"in one suite":         {named("chrome", pays), named("chrome", pays), ", "},
-		"no namesakes":         {named("one", pays), named("two", adds), ", "},
-		"in shards":            {named("shard 1", pays), named("shard 2", pays), ", "},
-		"at two times":         {named("T-20270101120000", pays), named("T-20270101120500", pays), ", "},
-		"in a rerun":           {named("unit", pays), named("unit rerun", pays), ", "},
-		"in two checkouts":     {named("/ci/a", pays), named("/ci/b", pays), ", "},
-		"on Flank's device":    {named("phone-34-en-portrait#Cart", pays), "", "suite:phone-34-en-portrait"},
-		"CTRF ids":             {ctrf(`"testId": "x"`, `"executionId": "y"`), "", "id:x, "},
-		"CTRF files":           {ctrf(`"testId": "x", "filePath": "a.js"`, `"testId": "y", "filePath": "b.js"`), "", "a.js, b.js"},
-		"CTRF ids in one file": {ctrf(`"testId": "x", "filePath": "a.js"`, `"id": "y", "filePath": "a.js"`), "", "id:x/a.js, id:y/a.js"},
-		"TRX assemblies":       {trx("A.dll"), trx("b.dll"), "suite:a.dll, suite:b.dll"},
-		"xUnit.net assemblies": {xunit("A.dll"), xunit("B.dll"), "suite:A.dll, suite:B.dll"},
-		"NUnit assemblies":     {nunit("A.dll"), nunit("B.dll"), "suite:A.dll, suite:B.dll"},
-		"TestNG suites":        {testng("chrome"), testng("firefox"), "suite:chrome, suite:firefox"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			if got := describe(t, formats.Loader{}, map[string]string{"a": c.a, "b": c.b}, scopeOf); got != c.want {
-				t.Errorf("got %q, want %q", got, c.want)
-			}
-		})
-	}
-}
-
-func TestScopesStartAtTheTop(t *testing.T) {
-	report := func(file string) string { return named("s", testCase("pays", `file="`+file+`"`, "")) }
-	got := describe(t, formats.Loader{}, map[string]string{
-		".git/HEAD": "", "cart/test/a.js": "", "till/test/a.js": "",
-		"cart/out/r.xml": report("test/a.js"), "till/r.xml": report("./test/a.js"),
-		"x/1.xml": report("/app/cart/test/a.js"), "x/2.xml": report("/app/till/test/a.js"), "x/3.xml": report("test/a.js"),
-	}, scopeOf)
-	if want := "cart/test/a.js, till/test/a.js, cart/test/a.js, till/test/a.js, test/a.js"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	temp, _ := filepath.Abs("cart/out")
-	t.Setenv("TMPDIR", temp)
-	if run, _ := load(t, formats.Loader{}, "cart/out"); os.TempDir() == temp && run.Results[0].Scope != "test/a.js" {
-		t.Errorf("a report in the temporary folder: got %q", run.Results[0].Scope)
-	}
-}
-
 func TestRepeatsAsRetries(t *testing.T) {
 	pays, adds, fails := testCase("pays", "", ""), testCase("adds", "", ""), testCase("pays", "", failure)
 	teardown, setup := testCase("executionError", "", failure), testCase("initializationError", "", failure)
 	in := func(file, body string) string { return testCase("pays", `file="`+file+`"`, body) }
 	for name, c := range map[string]struct{ first, rerun, want string }{
-		"the class ran again":     {named("s", pays, teardown, pays), "", "pays passed then passed, executionError broken then passed"},
-		"it did not":              {named("s", pays, teardown), "", "pays passed, executionError broken"},
-		"part of it did":          {named("s", adds, pays, teardown, pays), "", "adds passed, pays passed then passed, executionError broken"},
-		"it failed again":         {named("s", pays, teardown, pays, teardown), "", "pays passed then passed, executionError broken then broken"},
-		"it was only skipped":     {named("s", pays, teardown, testCase("pays", "", "<skipped/>")), "", "pays passed, executionError broken"},
-		"a method cannot start":   {named("s", setup, pays), "", "initializationError broken, pays passed"},
-		"another suite's name":    {named("one", fails), named("two", pays), "pays failed then passed"},
-		"two suites of a report":  {named("chrome", fails) + named("firefox", pays), "", "pays failed, pays passed"},
-		"less of the file's path": {named("s", in("cart/a.js", failure)), named("s", in("a.js", "")), "pays failed then passed"},
-		"no file at first":        {named("s", fails), named("s", in("a.js", "")), "pays failed then passed"},
-		"either of two files":     {named("s", in("a.js", failure), in("b.js", "")), named("s", pays), "pays failed, pays passed, pays passed"},
+		"the class ran again":      {named("s", pays, teardown, pays), "", "pays passed then passed, executionError broken then passed"},
+		"it did not":               {named("s", pays, teardown), "", "pays passed, executionError broken"},
+		"part of it did":           {named("s", adds, pays, teardown, pays), "", "adds passed, pays passed then passed, executionError broken"},
+		"it failed again":          {named("s", pays, teardown, pays, teardown), "", "pays passed then passed, executionError broken then broken"},
+		"it was only skipped":      {named("s", pays, teardown, testCase("pays", "", "<skipped/>")), "", "pays passed, executionError broken"},
+		"a method cannot start":    {named("s", setup, pays), "", "initializationError broken, pays passed"},
+		"a rerun's suite":          {named("unit", fails), named("unit (retry 1)", pays), "pays failed then passed"},
+		"other suites around it":   {named("all", named("shop.Cart", fails)), named("some", named("shop.Cart", pays)), "pays failed then passed"},
+		"two of those in a report": {named("chrome", named("shop.Cart", fails)) + named("firefox", named("shop.Cart", pays)), "", "pays failed, pays passed"},
+		"another suite":            {named("chrome", fails), named("firefox", pays), "pays failed, pays passed"},
+		"two files of a report":    {named("s", in("cart/a.js", failure), in("a.js", "")), "", "pays failed, pays passed"},
+		"two suites of a report":   {named("chrome", fails) + named("firefox", pays), "", "pays failed, pays passed"},
+		"less of the file's path":  {named("s", in("cart/a.js", failure)), named("s", in("a.js", "")), "pays failed then passed"},
+		"no file at first":         {named("s", fails), named("s", in("a.js", "")), "pays failed then passed"},
+		"either of two files":      {named("s", in("a.js", failure), in("b.js", "")), named("s", pays), "pays failed, pays passed, pays passed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := describe(t, formats.Loader{RepeatsAreRetries: true}, map[string]string{"1": c.first, "2": c.rerun}, attempts); got != c.want {

@@ -88,9 +88,9 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 			all = append(all, report{run: r.finish(), folder: collectedFolder(reports)})
 		}
 	}
-	l.identify(all)
+	failures := l.identify(all)
 	foldBazelAttempts(files, reports)
-	red := l.describeFailures(ctx, all)
+	red := failures && l.describeFailures(ctx, all)
 	run := merge(all)
 	run.Digest = max(xxhash.Sum64(binary.LittleEndian.AppendUint64(nil, sum)), 1)
 	secret.In(os.Environ()).Run(run)
@@ -101,7 +101,7 @@ func (l Loader) Load(ctx context.Context, paths ...string) (*testdelta.Run, erro
 	}
 	setRedReports(run, reports)
 	if l.RepeatsAreRetries {
-		run.Results = repeatsToRetries(run.Results)
+		run.Results = repeatsToRetries(run.Results, all)
 	} else if red {
 		run.Results = dropEchoes(run.Results)
 		noteRepeats(run)

@@ -21,16 +21,26 @@ func collectedFolder(reports []report) string {
 	return ""
 }
 
-// identify completes the scopes of the reports' tests.
-func (l Loader) identify(reports []report) {
-	makeScopesRelative(reports, l.Dir)
-	if !l.RepeatsAreRetries {
-		separateNamesakes(reports)
-		return
+// identify completes the ids of the reports' tests. It reports whether any attempt failed, which
+// spares a green run more passes over its results.
+func (l Loader) identify(reports []report) (failures bool) {
+	scopes := false
+	for _, report := range reports {
+		var suite, masked string
+		for i := 0; report.run != nil && i < len(report.run.Results); i++ {
+			r := &report.run.Results[i]
+			if r.Suite != suite {
+				suite, masked = r.Suite, readtext.MaskAddresses(r.Suite)
+			}
+			r.Suite, r.Name = masked, readtext.MaskAddresses(r.Name)
+			scopes, failures = scopes || r.Scope != "", failures || r.Status.Red() || len(r.Retries) > 0
+		}
 	}
-	for i := range reports { // the report of a rerun may have another name for its suite
-		separateNamesakes(reports[i : i+1])
+	if scopes {
+		makeScopesRelative(reports, l.Dir)
 	}
+	separateNamesakes(reports, l.RepeatsAreRetries)
+	return failures
 }
 
 // describeFailures gives each failure its fingerprint and, if that is wanted, its file in the
@@ -84,10 +94,6 @@ func merge(reports []report) *testdelta.Run {
 		merged.Results = results[0]
 	} else {
 		merged.Results = slices.Concat(results...)
-	}
-	for i := range merged.Results {
-		r := &merged.Results[i]
-		r.Suite, r.Name = readtext.MaskAddresses(r.Suite), readtext.MaskAddresses(r.Name)
 	}
 	return &merged
 }

@@ -1,100 +1,135 @@
 package formats
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/formats/internal/jsonreport"
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
-// separateNamesakes adds a group's scope to those of its tests that have a namesake in another
-// group. Other tests stay as they are, since a suite's name is less stable than a test's.
-func separateNamesakes(reports []report) {
-	classes := sharedClasses(reports)
-	if len(classes) == 0 {
+// listed is a result, and where it is listed.
+type listed struct {
+	*testdelta.Result
+	report *report
+	group  *readtext.Group
+}
+
+// separator tells namesakes apart.
+type separator struct {
+	retries  bool // repeats are retries
+	projects projects
+	stable   map[string]string // what [readtext.Stable] has returned
+}
+
+// separateNamesakes adds to the scope of each test that has a namesake what tells the two apart.
+// Other tests stay as they are, since the name of a suite or a folder is less stable than a test's.
+func separateNamesakes(reports []report, retries bool) {
+	s := separator{retries, projects{}, map[string]string{}}
+	for _, tests := range findNamesakes(reports) {
+		if slices.ContainsFunc(tests, func(t listed) bool { return t.group != tests[0].group }) {
+			s.separate(tests)
+		}
+	}
+}
+
+func (s *separator) separate(tests []listed) {
+	folders := s.differences(tests, func(t listed) string { return t.report.lostFolder })
+	projects := s.differences(tests, func(t listed) string { return s.projects.of(t.report, s.retries) })
+	tasks := s.differences(tests, func(t listed) string { return gradleTask(t.report.folder) })
+	suites := s.differences(tests, func(t listed) string { return t.group.Suite })
+	outers := s.differences(tests, func(t listed) string { return t.group.Outer })
+	if s.retries && !differInOneReport(tests, outers) { // a rerun of a few tests may have other suites around them
+		clear(outers)
+	}
+	idsDiffer := differ(column(tests, func(t listed) string { return t.group.ID }))
+	for i, t := range tests {
+		if t.Scope != "" && t.ScopeFile() == t.Scope && folders[i] != "" && folders[i] != "." {
+			t.Scope = folders[i] + "/" + t.Scope
+		}
+		parts := slices.DeleteFunc([]string{projects[i], tasks[i], outers[i], suites[i]}, func(part string) bool { return part == "" })
+		scope := readtext.Scope(readtext.SuiteScope, strings.Join(parts, " > "))
+		if idsDiffer && t.group.ID != "" {
+			scope = readtext.Scope(readtext.IDScope, strings.Join(append(parts, t.group.ID), " > "))
+		}
+		if scope != "" {
+			t.Scope = strings.TrimSuffix(scope+"/"+t.Scope, "/")
+		}
+	}
+}
+
+// differences returns the stable part of a name for each test. All are empty unless two differ.
+func (s *separator) differences(tests []listed, name func(listed) string) []string {
+	names := column(tests, func(t listed) string {
+		raw := name(t)
+		stable, ok := s.stable[raw]
+		if !ok {
+			stable = readtext.Stable(strings.ReplaceAll(raw, `\`, "/"))
+			s.stable[raw] = stable
+		}
+		return stable
+	})
+	if !differ(names) {
+		clear(names)
+	}
+	shortenPaths(names)
+	return names
+}
+
+func column(tests []listed, name func(listed) string) []string {
+	names := make([]string, len(tests))
+	for i, t := range tests {
+		names[i] = name(t)
+	}
+	return names
+}
+
+// differ reports whether two names that are not empty differ.
+func differ(names []string) bool {
+	first := cmp.Or(names...)
+	return slices.ContainsFunc(names, func(name string) bool { return name != "" && name != first })
+}
+
+func differInOneReport(tests []listed, names []string) bool {
+	for i := 1; i < len(tests); i++ {
+		if tests[i].report == tests[i-1].report && names[i] != names[i-1] {
+			return true
+		}
+	}
+	return false
+}
+
+// maxPathEnd is the most elements that are kept of a path.
+const maxPathEnd = 16
+
+// shortenPaths leaves of each absolute path among names only as much of its end as tells it from
+// the others, so that the checkout's path plays no part. A folder around all the others becomes ".".
+func shortenPaths(names []string) {
+	var paths []*string
+	for i := range names {
+		if jsonreport.IsAbsolute(names[i]) {
+			names[i] = strings.TrimSuffix(names[i], "/") + "/"
+			paths = append(paths, &names[i])
+		}
+	}
+	if len(paths) == 0 {
 		return
 	}
-	var (
-		first  = map[testdelta.ID]string{} // the scope of each test's first group
-		shared = map[testdelta.ID]bool{}
-	)
-	for scope, results := range groupsOf(reports) {
-		if !slices.ContainsFunc(results, func(r testdelta.Result) bool { return classes[r.Suite] }) || isVarying(scope) {
-			continue
-		}
-		for i := range results {
-			if id := results[i].ID; first[id] == "" {
-				first[id] = scope
-			} else if first[id] != scope {
-				shared[id] = true
-			}
-		}
+	shared, elements := sharedFolder(paths), make([][]string, len(paths))
+	for i, path := range paths {
+		elements[i] = strings.Split(cmp.Or(strings.Trim((*path)[len(shared):], "/"), "."), "/")
 	}
-	for scope, results := range groupsOf(reports) {
-		if !slices.ContainsFunc(results, func(r testdelta.Result) bool { return shared[r.ID] }) || isVarying(scope) {
-			continue
+	cut := func(n int) (distinct int) {
+		ends := map[string]bool{}
+		for i, path := range paths {
+			*path = strings.Join(elements[i][max(len(elements[i])-n, 0):], "/")
+			ends[*path] = true
 		}
-		for i := range results {
-			if r := &results[i]; shared[r.ID] {
-				r.Scope = strings.TrimSuffix(scope+"/"+r.Scope, "/")
-			}
-		}
+		return len(ends)
 	}
-}
-
-// sharedClasses returns the suites of tests that may be in several groups. Most reports
-// have none, which hashes show much sooner than the tests' names.
-func sharedClasses(reports []report) map[string]bool {
-	n := 0
-	for _, results := range groupsOf(reports) {
-		if n++; len(results) > 0 && results[0].Suite != results[len(results)-1].Suite {
-			n += len(results)
-		}
-	}
-	first, shared := make(map[uint64]uint64, n), map[string]bool{}
-	for scope, results := range groupsOf(reports) {
-		group := xxhash.Sum64String(scope)
-		for i := range results {
-			if i > 0 && results[i].Suite == results[i-1].Suite {
-				continue
-			}
-			class := xxhash.Sum64String(results[i].Suite)
-			if in, ok := first[class]; !ok {
-				first[class] = group
-			} else if in != group {
-				shared[results[i].Suite] = true
-			}
-		}
-	}
-	return shared
-}
-
-func isVarying(scope string) bool {
-	suite, ok := strings.CutPrefix(scope, readtext.SuiteScope)
-	return ok && readtext.Varies(strings.ReplaceAll(suite, "%2F", "/"))
-}
-
-// groupsOf yields each group's scope and results. It yields nothing if all have one scope.
-func groupsOf(reports []report) func(yield func(string, []testdelta.Result) bool) {
-	first, several := "", false
-	for _, r := range reports {
-		for _, g := range r.groups {
-			if first == "" {
-				first = g.Scope
-			}
-			several = several || g.Scope != first && g.Scope != ""
-		}
-	}
-	return func(yield func(string, []testdelta.Result) bool) {
-		for i := 0; several && i < len(reports); i++ {
-			for _, g := range reports[i].groups {
-				if g.Scope != "" && !yield(g.Scope, reports[i].run.Results[g.From:g.To]) {
-					return
-				}
-			}
-		}
+	for all, n := cut(maxPathEnd), 1; cut(n) < all; {
+		n++
 	}
 }

@@ -28,6 +28,8 @@ type report struct {
 	groups []readtext.Group
 	folder string // the real path of the folder that holds the file
 	digest uint64
+	// lostFolder is the start that was taken off the paths of another machine's files.
+	lostFolder string
 	// written is the file's modification time. It is set only for a regular
 	// file that may hold a failure, and only if the runner's exit status is not 0.
 	written time.Time

@@ -14,17 +14,26 @@ const maxNamesakes = 64
 
 // repeatsToRetries merges the results of one test: the last is its result, and the earlier ones
 // become its retries. A repeat that did not run, such as a skip, does not replace one that did.
-func repeatsToRetries(results []testdelta.Result) []testdelta.Result {
+// The results are those of the reports, in order.
+func repeatsToRetries(results []testdelta.Result, reports []report) []testdelta.Result {
 	var (
 		folded    = results[:0]
 		at        = make(map[testdelta.ID]int, len(results))
 		namesakes = map[testdelta.ID][]int{} // of the tests that have a scope
 		classes   = classFailuresIn(results)
+		earlier   int // how many of folded are from earlier reports
+		end       int // of the current report's results
 	)
-	for _, r := range results {
+	for n, r := range results {
+		for ; n == end && len(reports) > 0; reports = reports[1:] {
+			if earlier = len(folded); reports[0].run != nil {
+				end += len(reports[0].run.Results)
+			}
+		}
 		i, repeated := at[r.Identity()]
 		if !repeated {
 			i, repeated = onlyFit(r.ID, folded, at, namesakes)
+			repeated = repeated && i < earlier // one report spells a file in one way
 		}
 		switch {
 		case !repeated:

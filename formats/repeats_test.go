@@ -14,7 +14,7 @@ import (
 func TestFoldRepeats(t *testing.T) {
 	run := testgen.Run("a failed", "b passed", "a broken", "c failed", "a passed", "c skipped", "b failed")
 	var got []string
-	for _, r := range repeatsToRetries(run.Results) {
+	for _, r := range repeatsToRetries(run.Results, nil) {
 		got = append(got, fmt.Sprint(r.Name, " ", r.Status, " ", len(r.Retries)))
 	}
 	if d := cmp.Diff([]string{"a passed 2", "b failed 1", "c failed 0"}, got); d != "" {
@@ -36,7 +36,7 @@ func TestFoldingLosesNoRedAttempt(t *testing.T) {
 			return n + run.Counts().Red()
 		}
 		want := reds()
-		if run.Results = repeatsToRetries(run.Results); reds() != want {
+		if run.Results = repeatsToRetries(run.Results, nil); reds() != want {
 			t.Fatalf("%d red attempts, want %d", reds(), want)
 		}
 	})

@@ -19,7 +19,7 @@ const maxSampled = 4
 // the work tree around dir, as far as it can tell them. Either way they lose the checkout's path.
 func makeScopesRelative(reports []report, dir string) {
 	tops := sync.OnceValue(func() []string { return topsOf(dir) })
-	for _, r := range reports {
+	for at, r := range reports {
 		if r.run == nil {
 			continue
 		}
@@ -38,6 +38,9 @@ func makeScopesRelative(reports []report, dir string) {
 			for _, scope := range outside {
 				*scope = (*scope)[len(start):]
 			}
+			if len(tops()) == 0 || !allExist(tops()[0], sample(outside), 0) {
+				reports[at].lostFolder = start
+			}
 		}
 		if len(relative) > 0 {
 			prefix(relative, projectFolder(relative, r.folder, tops()))
@@ -48,16 +51,21 @@ func makeScopesRelative(reports []report, dir string) {
 // otherCheckout returns the start to take off paths from another machine: the one that leaves files
 // of this work tree, or else the folders that all of them share.
 func otherCheckout(paths []*string, tops []string) string {
+	shared, files := sharedFolder(paths), sample(paths)
+	for end := 1; end < len(shared) && len(tops) > 0; end++ {
+		if shared[end-1] == '/' && allExist(tops[0], files, end) {
+			return shared[:end]
+		}
+	}
+	return shared
+}
+
+// sharedFolder returns the folders that all paths start with.
+func sharedFolder(paths []*string) string {
 	shared := folderOf(*paths[0])
 	for _, path := range paths {
 		for !strings.HasPrefix(*path, shared) {
 			shared = folderOf(shared[:len(shared)-1])
-		}
-	}
-	files := sample(paths)
-	for end := 1; end < len(shared) && len(tops) > 0; end++ {
-		if shared[end-1] == '/' && allExist(tops[0], files, end) {
-			return shared[:end]
 		}
 	}
 	return shared

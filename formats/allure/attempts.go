@@ -13,6 +13,7 @@ import (
 type attempt struct {
 	testdelta.Result
 	historyID string // Allure's own: the key before addresses are masked
+	givenID   string // the adapter's historyId
 	uuid      string
 	start     float64  // in milliseconds; infinite if missing, since Allure ranks that last
 	secrets   []string // the values of its masked and hidden parameters
@@ -25,7 +26,7 @@ func fold(attempts []*attempt) *testdelta.Run {
 	var last []*testdelta.Result
 	for len(attempts) > 0 {
 		n := 1
-		for attempts[0].Key != "" && n < len(attempts) && attempts[n].historyID == attempts[0].historyID {
+		for attempts[0].Key != "" && n < len(attempts) && attempts[n].historyID == attempts[0].historyID && attempts[n].givenID == attempts[0].givenID {
 			n++
 		}
 		last, attempts = append(last, decide(attempts[:n])), attempts[n:]
@@ -68,6 +69,7 @@ func compareAttempts(a, b *attempt) int {
 		return c
 	}
 	return cmp.Or(
+		strings.Compare(a.givenID, b.givenID),
 		cmp.Compare(a.start, b.start),
 		cmp.Compare(a.Status, b.Status),
 		cmp.Compare(flagRank(a), flagRank(b)),

@@ -30,15 +30,23 @@ type failure struct {
 func (p *parser) fixtures(c *container, after bool) {
 	for range p.Array() {
 		var fixture testdelta.Result
+		stopped := false
 		for key := range p.Object() {
 			switch string(key) {
 			case "name":
 				fixture.Name = p.text()
 			case "status":
-				fixture.Status = p.status()
+				if word := strings.ToLower(p.text()); word != "" && fixture.Status.UnmarshalText([]byte(word)) != nil {
+					stopped = true // adapters leave out the status of a fixture that did not run, so any other word is no pass
+				}
+			case "stage":
+				stopped = p.isWord("interrupted") || stopped
 			case "statusDetails":
 				p.details(&fixture)
 			}
+		}
+		if stopped {
+			fixture.Status = testdelta.Broken
 		}
 		if fixture.Status.Red() {
 			f := failureOf(&fixture)

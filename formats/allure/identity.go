@@ -77,6 +77,17 @@ func allureID(labels []testdelta.Label) string {
 	return ""
 }
 
+// suiteScope returns the scope that a test's labels give it, or "".
+func suiteScope(labels []testdelta.Label) string {
+	var suites []string
+	for _, name := range []string{"parentSuite", "suite", "subSuite"} {
+		if i := slices.IndexFunc(labels, func(l testdelta.Label) bool { return l.Name == name }); i >= 0 {
+			suites = append(suites, readtext.Stable(labels[i].Value))
+		}
+	}
+	return readtext.Scope(readtext.SuiteScope, strings.Join(suites, " > "))
+}
+
 // historyID is Allure's hash of a case and its identifying parameters.
 func historyID(testCase string, params []parameter) string {
 	if testCase == "" {

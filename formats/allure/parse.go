@@ -33,6 +33,7 @@ func (p *parser) parse() (*attempt, error) {
 		name, fullName, testCaseID string
 		stop                       float64
 		hasStatus, contains        bool
+		interrupted                bool
 		c                          container
 	)
 	p.labels, p.params = p.labels[:0], p.params[:0]
@@ -46,6 +47,10 @@ func (p *parser) parse() (*attempt, error) {
 			fullName = p.text()
 		case "testCaseId":
 			testCaseID = p.text()
+		case "historyId":
+			a.givenID = p.text()
+		case "stage":
+			interrupted = p.isWord("interrupted")
 		case "status":
 			a.Status, hasStatus = p.status(), true
 		case "children":
@@ -84,6 +89,9 @@ func (p *parser) parse() (*attempt, error) {
 	if title == "" && !hasStatus {
 		return nil, errors.New("not an Allure result: it has no name and no status")
 	}
+	if interrupted && a.Status == testdelta.Passed {
+		a.Status, a.Message = testdelta.Broken, cmp.Or(a.Message, "interrupted")
+	}
 	a.Duration = jsonscan.Duration(stop-a.start, time.Millisecond)
 	if len(p.labels) > 0 {
 		a.Labels = slices.Clone(p.labels)
@@ -95,7 +103,9 @@ func (p *parser) parse() (*attempt, error) {
 	a.secrets = mask(&a.Result, p.params)
 	testCase, params := cmp.Or(allureID(p.labels), testCaseID, fullName), p.identifying(p.params)
 	a.historyID = historyID(testCase, params)
-	a.Key = a.historyID
+	if a.Key = a.historyID; a.Key == "" {
+		a.Scope = cmp.Or(suiteScope(p.labels), readtext.Scope(readtext.IDScope, a.givenID))
+	}
 	if masked := readtext.MaskAddresses(testCase); maskAddresses(params) || masked != testCase {
 		a.Key = historyID(masked, p.identifying(params))
 	}
@@ -115,6 +125,8 @@ func (p *parser) text() string {
 	}
 	return p.Text()
 }
+
+func (p *parser) isWord(word string) bool { return p.IsString() && string(p.Bytes()) == word }
 
 func (p *parser) status() (s testdelta.Status) {
 	if p.IsString() {

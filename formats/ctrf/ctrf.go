@@ -87,7 +87,7 @@ func (p *parser) results() {
 			for range p.Array() {
 				res, id := p.test()
 				if p.count++; id != "" {
-					p.groups = append(p.groups, readtext.Group{Scope: readtext.Scope(readtext.IDScope, id), From: p.count - 1, To: p.count})
+					p.groups = append(p.groups, readtext.Group{ID: id, From: p.count - 1, To: p.count})
 				}
 				p.red = p.red || res.Status.Red()
 				p.pile.Add(res)

@@ -19,6 +19,8 @@ func TestScope(t *testing.T) {
 		{``, `classname="tests.test_cart.TestCart" file="tests/test_cart.py"`, "tests/test_cart.py"},
 		{``, `classname="tests.test_cart.TestCart" file="tests/base.py"`, ""},
 		{``, `classname="test_cart" file="shared.py"`, ""},
+		{``, `classname="test_cart.TestCart" file="tests/test_cart.py"`, "tests/test_cart.py"},
+		{``, `filename="a_spec.lua"`, "a_spec.lua"},
 		{``, `file="node_modules/shared/a.js"`, ""},
 		{``, `file="test/a_test.exs:12"`, "test/a_test.exs"},
 		{``, `file="tests/A.php::it pays"`, "tests/A.php"},
@@ -51,6 +53,7 @@ func TestDeclaredStatus(t *testing.T) {
 		`status="aborted">`:                   testdelta.Broken,
 		`status="aborted"><skipped/>`:         testdelta.Skipped,
 		`><aborted message="no printer"/>`:    testdelta.Skipped,
+		`outcome="failed">`:                   testdelta.Failed,
 		`status="wobbly">`:                    testdelta.Unknown,
 		`status="wobbly"><failure/>`:          testdelta.Failed,
 	} {
@@ -82,6 +85,8 @@ func TestAttemptsAndTotals(t *testing.T) {
 		`<testsuite name="Till" failures="1"/>` + row:                                      "failed/0 broken/0",
 		`<testsuite name="Tax" failures="1">` + pass + `</testsuite>` + row:                "passed/0 failed/0 broken/0",
 		`<testsuite name="Tax" errors="1"/><testsuite name="Tax">` + fail + `</testsuite>`: "failed/0 broken/0",
+		`<testsuite failed=" 1.0">` + pass + `</testsuite>`:                                "passed/0 broken/0",
+		`<testsuite status="timeout">` + pass + `</testsuite>`:                             "passed/0 broken/0",
 		bazel + pass + `</testsuite>` + row:                                                "passed/0 failed/0",
 		row + bazel + `</testsuite>`:                                                       "failed/0 broken/0",
 	} {

@@ -35,8 +35,7 @@ func isInherited(file, class string) bool {
 	if !isPython || class == "" || !strings.Contains(class, ".") && unicode.IsUpper(rune(class[0])) {
 		return false
 	}
-	module = "." + strings.ReplaceAll(module, "/", ".") + "."
-	return !strings.Contains("."+class+".", module)
+	return !strings.Contains("."+class+".", "."+path.Base(module)+".")
 }
 
 // deviceOf returns the device in the name that Flank gives a suite, such as

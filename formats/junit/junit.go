@@ -57,9 +57,8 @@ type parser struct {
 	results readtext.Pile
 	in      suite // the innermost
 
-	count         int // of results
-	sections      []section
-	suiteSaysMore bool // in the section being read
+	count    int // of results
+	sections []section
 
 	faults       int            // failures met so far, retried and expected ones included
 	red          int            // cases
@@ -80,7 +79,9 @@ func (p *parser) members() {
 		case "error", "failure":
 			p.faults++
 			p.add(new(p.suiteFault(p.outcome(testdelta.Broken))))
-		case "properties", "system-out", "system-err":
+		case "properties":
+			p.device()
+		case "system-out", "system-err":
 		default:
 			p.members()
 		}
@@ -88,28 +89,31 @@ func (p *parser) members() {
 }
 
 func (p *parser) add(r *testdelta.Result) {
-	if n := len(p.sections); n == 0 && p.count == 0 || n > 0 && p.sections[n-1].To == p.count {
-		p.suiteSaysMore = saysMore(p.scope.innermost(), r.ID)
-	}
 	p.count++
 	p.results.Add(*r)
 }
 
 func (p *parser) testCase() {
-	c, flaky := testCase{nameless: true}, false
+	c, flaky, id := testCase{nameless: true}, false, ""
 	for key, raw := range p.Attrs() {
 		switch string(key) {
 		case "name":
-			c.name, c.nameless = p.String(raw), false
+			if c.name, c.nameless = p.class, false; !bytes.Equal(raw, p.rawClass) { // jest-junit's class is the name
+				c.name = p.String(raw)
+			}
 		case "classname":
 			c.class = p.intern(raw, &p.rawClass, &p.class)
-		case "file":
+		case "file", "filename":
 			c.file = p.intern(raw, &p.rawFile, &p.file)
 		case "line":
 			c.line, _ = strconv.Atoi(string(raw)) // zero if unknown
 		case "time":
 			c.duration = readtext.Seconds(raw)
-		case "status", "result":
+		case "id":
+			if len(bytes.Trim(raw, "0123456789")) > 0 { // a number may be the case's position
+				id = p.String(raw)
+			}
+		case "status", "result", "outcome":
 			c.declared.read(raw)
 		case "flaky":
 			flaky = bytes.EqualFold(raw, []byte("true"))
@@ -147,7 +151,11 @@ func (p *parser) testCase() {
 	if result.Status.Red() || len(c.retries) > 0 || slices.ContainsFunc(c.outcomes, outcome.red) {
 		p.faults++
 	}
-	p.add(&result)
+	if id == "" {
+		p.add(&result)
+	} else {
+		p.addWithID(&result, id)
+	}
 }
 
 // retry reads an attempt other than the deciding one.

@@ -22,17 +22,21 @@ func (p *parser) endSection() {
 	if s.From == s.To {
 		return
 	}
-	if p.suiteSaysMore && p.scope.device == "" {
-		s.Scope = readtext.Scope(readtext.SuiteScope, p.scope.innermost())
+	if s.Outer = p.in.outer; p.scope.device == "" {
+		s.Suite = p.in.title()
 	}
 	// pytest's total leaves out the attempts that pytest-rerunfailures threw away.
 	s.reruns = (p.in.name == "pytest" || p.in.attrs == pytestAttrs) && p.in.tests >= 0 && s.To-s.From > p.in.tests
 	p.sections = append(p.sections, s)
 }
 
-// saysMore reports whether a suite's name could tell a test from a namesake.
-func saysMore(suite string, first testdelta.ID) bool {
-	return !strings.Contains(first.Suite, suite) && !strings.HasPrefix(first.Name, suite)
+// addWithID adds a result as a section of its own, since its id may tell it from a namesake.
+func (p *parser) addWithID(r *testdelta.Result, id string) {
+	p.endSection()
+	p.add(r)
+	p.endSection()
+	s := &p.sections[len(p.sections)-1]
+	s.Outer, s.Suite = strings.TrimPrefix(s.Outer+separator+s.Suite, separator), id
 }
 
 // finish returns the results, and the suites that may tell namesakes apart.
@@ -44,6 +48,7 @@ func (p *parser) finish() (results []testdelta.Result, groups []readtext.Group) 
 	}
 	p.endSection()
 	results, end := p.results.All(), 0
+	groups = make([]readtext.Group, 0, len(p.sections))
 	for _, s := range p.sections {
 		part := results[s.From:s.To]
 		if s.reruns {
@@ -52,10 +57,8 @@ func (p *parser) finish() (results []testdelta.Result, groups []readtext.Group) 
 		if end != s.From {
 			copy(results[end:], part)
 		}
-		if s.Scope != "" {
-			groups = append(groups, readtext.Group{Scope: s.Scope, From: end, To: end + len(part)})
-		}
-		end += len(part)
+		s.From, s.To = end, end+len(part)
+		groups, end = append(groups, s.Group), s.To
 	}
 	return results[:end], groups
 }
@@ -66,7 +69,8 @@ func foldReruns(results []testdelta.Result) []testdelta.Result {
 	for _, r := range results {
 		i, rerun := passes[r.ID]
 		if rerun {
-			r.Retries = append(folded[i].Retries, unexplainedFailure(folded[i].Duration))
+			r.Retries = folded[i].Retries
+			r.Retries = append(r.Retries, unexplainedFailure(folded[i].Duration))
 			folded[i] = r
 		} else {
 			i, folded = len(folded), append(folded, r)

@@ -1,10 +1,12 @@
 package junit
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/failtext"
 )
 
 // The attributes of a <testsuite>, in the order in which a runner writes them.
@@ -16,15 +18,19 @@ const (
 // suite is what the attributes of a <testsuite> or a <testsuites> say.
 type suite struct {
 	name, host, file string
+	pkg, device      string
+	outer            string // the names of those around it
 	attrs            string // their names, each with a space after it
 	tests            int    // -1 if it does not say
 	faults, flakes   int
+	declared         declared
 }
 
 func (p *parser) suiteAttrs() suite {
 	s, attrs := suite{tests: -1}, make([]byte, 0, 128)
 	count := func(raw []byte) int {
-		n, _ := strconv.Atoi(string(raw)) // what is no number claims nothing
+		whole, _, _ := bytes.Cut(bytes.TrimSpace(raw), []byte("."))
+		n, _ := strconv.Atoi(string(whole)) // what is no number claims nothing
 		return min(max(n, 0), 1<<29)
 	}
 	for key, raw := range p.Attrs() {
@@ -36,16 +42,53 @@ func (p *parser) suiteAttrs() suite {
 			s.name = p.String(raw)
 		case "file", "filepath":
 			s.file = p.String(raw)
+		case "package":
+			s.pkg = p.String(raw)
+		case "status", "result":
+			s.declared.read(raw)
 		case "tests":
 			s.tests = count(raw)
-		case "failures", "errors":
+		case "failures", "errors", "failed":
 			s.faults += count(raw)
 		case "flakes":
 			s.flakes = count(raw)
 		}
 	}
-	s.attrs = string(attrs)
+	if s.attrs = string(attrs); s.declared.status.Red() {
+		s.faults = max(s.faults, 1)
+	}
 	return s
+}
+
+// title returns all that names a suite.
+func (s *suite) title() string {
+	title := s.name
+	if !strings.HasPrefix(title, s.pkg) {
+		title = s.pkg + "." + title
+	}
+	if s.device != "" {
+		title = s.device + separator + title
+	}
+	return title
+}
+
+// device reads a suite's properties, of which the first names the device in Android's reports.
+func (p *parser) device() {
+	first := true
+	for range p.Children() {
+		if !first {
+			continue
+		}
+		isDevice := false
+		for key, raw := range p.Attrs() {
+			if string(key) == "name" {
+				isDevice = string(raw) == "device"
+			} else if isDevice && string(key) == "value" {
+				p.in.device = p.String(raw)
+			}
+		}
+		first = false
+	}
 }
 
 // suite reads a <testsuite>, or the <testsuites> around them, whose name is no
@@ -53,6 +96,9 @@ func (p *parser) suiteAttrs() suite {
 func (p *parser) suite(named bool) {
 	outer, s := p.in, p.suiteAttrs()
 	p.endSection()
+	if s.outer = outer.title(); outer.outer != "" {
+		s.outer = failtext.Clip(outer.outer+separator+s.outer, maxPath)
+	}
 	p.in = s
 	if named {
 		if s.name == cypressRoot && outer.name != "" {

@@ -49,7 +49,7 @@ func (p *parser) suite(parent *node) {
 		suite, name = n.place(parent.path), failtext.SuiteError
 	}
 	if n.kind == "assembly" {
-		defer p.Group(xmlreport.Assembly(n.name))()
+		defer p.Group(xmlreport.AssemblyGroup(cmp.Or(n.fullName, n.name)))()
 	}
 	before := p.Faults
 	p.members(&n)

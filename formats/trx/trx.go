@@ -43,10 +43,10 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 		if r := &run.Results[i]; r.Name != failtext.RunError {
 			d := p.definitions[testID]
 			r.ID, r.Labels = xmlreport.ID(d.class, cmp.Or(r.Name, d.name)), d.labels
-			if n := len(assemblies) - 1; n >= 0 && assemblies[n].Scope == d.scope {
+			if n := len(assemblies) - 1; n >= 0 && assemblies[n].Suite == d.assembly {
 				assemblies[n].To = i + 1
 			} else {
-				assemblies = append(assemblies, readtext.Group{Scope: d.scope, From: i, To: i + 1})
+				assemblies = append(assemblies, readtext.Group{Suite: d.assembly, From: i, To: i + 1})
 			}
 		}
 	}
@@ -59,12 +59,12 @@ type parser struct {
 	testIDs     []string // of each result
 	definitions map[string]definition
 
-	storage, scope string // the last assembly's path as it is written, and its scope
+	storage, assembly string // the last assembly's path as it is written, and its group
 }
 
 type definition struct {
 	class, name string
-	scope       string // its assembly
+	assembly    string
 	labels      []testdelta.Label
 }
 
@@ -164,9 +164,9 @@ func (p *parser) definition() {
 			d.name = p.String(raw)
 		case "storage":
 			if string(raw) != p.storage { // VSTest writes it in lower case, and others do not
-				p.storage, p.scope = string(raw), readtext.Scope(readtext.SuiteScope, strings.ToLower(xmlreport.Assembly(p.String(raw))))
+				p.storage, p.assembly = string(raw), xmlreport.AssemblyGroup(strings.ToLower(p.String(raw)))
 			}
-			d.scope = p.scope
+			d.assembly = p.assembly
 		}
 	}
 	for element := range p.Children() {

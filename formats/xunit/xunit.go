@@ -42,17 +42,17 @@ type parser struct{ xmlreport.Parser }
 
 // assembly reads an <assembly>, or the <assemblies> around them.
 func (p *parser) assembly() {
-	name, countsFaults := "", false
+	path, countsFaults := "", false
 	for key, raw := range p.Attrs() {
 		switch string(key) {
 		case "name":
-			name = xmlreport.Assembly(p.String(raw))
+			path = p.String(raw)
 		case "failed", "errors":
 			countsFaults = countsFaults || xmlreport.Number(raw) > 0
 		}
 	}
-	defer p.Group(name)()
-	before := p.Faults
+	defer p.Group(xmlreport.AssemblyGroup(path))()
+	name, before := xmlreport.Assembly(path), p.Faults
 	p.members(name)
 	if countsFaults && p.Faults == before {
 		p.Add(xmlreport.Failure{}.Ownerless(name, failtext.SuiteError))

@@ -7,31 +7,41 @@ import (
 	"github.com/testdelta/testdelta/internal/lazy"
 )
 
-// Group is the results from one index up to another, which a report lists under one
-// suite or id. If a test has a namesake in another group, the loader adds Scope to its scope.
+// Group is the results from one index up to another, which a report lists under one suite or id.
+// If a test has a namesake in another group, the loader adds what differs to its scope.
 type Group struct {
-	Scope    string
+	Suite    string // the innermost
+	Outer    string // the suites around it
+	ID       string
 	From, To int
 }
 
 // GroupSink is a report's text that also takes the report's groups. The loader passes one to each format.
 type GroupSink interface{ SetGroups([]Group) }
 
-// SetGroups hands groups to r, if it takes them.
+// SetGroups hands groups to r, if it takes them. They are in order, and do not overlap.
 func SetGroups(r io.Reader, groups []Group) {
 	if sink, ok := r.(GroupSink); ok {
 		sink.SetGroups(groups)
 	}
 }
 
-// varying matches the names of suites that tell of the run and not of its tests: those
-// with a shard's number, a retry, a time, a random id or an absolute path.
-var varying = lazy.Regexp(`(?i)(?:^|[^a-z])(?:` +
-	`(?:shard|worker|gw|thread|fork|node|agent|executor|job|build|run|round|try|part|partition|batch|chunk|split|group)[\W_]*\d|` +
-	`retry|retries|retried|re-?run|attempt|failed)|\d{6}|\d\d:\d\d|\d{4}-\d\d-\d\d|[0-9a-f]{8}|(?:^|[\s=(])(?:/|[a-z]:[/\\])\w`)
+// varying matches the parts of a suite's name that tell of the run and not of its tests.
+var varying = lazy.Regexp(`(?i)` +
+	`[ _-]*[(\[]?(?:\b|_)(?:shard|worker|gw|thread|fork|agent|executor|job|build|run|round|try|retry|re-?run|attempt|partition|chunk|split)` +
+	`[ _#-]*\d+(?:(?:/|[ _-]of[ _-])\d+)?[)\]]?` +
+	`|(?:^|[ _(\[-]+)(?:retry|retries|retried|re-?run)[)\]]?$` +
+	`|\d{4}-\d\d-\d\d(?:[T _]\d\d[:.-]\d\d[\d:.+Z-]*)?|\d\d:\d\d[\d:.]*` +
+	`|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{8,}`)
 
-// Varies reports whether a suite's name may differ from run to run.
-func Varies(suite string) bool { return varying().MatchString(suite) }
+// Stable returns a suite's name without what may differ from run to run: a shard's number, the
+// mark of a rerun, a time or a random id.
+func Stable(suite string) string {
+	if first, ok := strings.CutPrefix(suite, "Failed suite ["); ok { // TestNG's rerun
+		suite = strings.TrimSuffix(first, "]")
+	}
+	return strings.Trim(varying().ReplaceAllString(suite, ""), " _-")
+}
 
 // The starts of the scopes that are no files.
 const (

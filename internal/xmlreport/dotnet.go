@@ -3,10 +3,12 @@ package xmlreport
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/lazy"
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
@@ -68,6 +70,20 @@ func outside(s string, i int) int {
 
 // Assembly returns the name of an assembly without its folder, on any system.
 func Assembly(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+// AssemblyGroup returns the name of an assembly's group: a path of the framework that it was built
+// for, if its folder says, and its file. The loader keeps as much of that as tells namesakes apart.
+func AssemblyGroup(path string) string {
+	group := "/" + Assembly(path)
+	for _, folder := range slices.Backward(strings.Split(strings.ReplaceAll(path, `\`, "/"), "/")) {
+		if folder != group[1:] && framework().MatchString(folder) {
+			return "/" + folder + group
+		}
+	}
+	return group
+}
+
+var framework = lazy.Regexp(`^net(?:coreapp)?\d`)
 
 // TimeSpan reads .NET's [d.]hh:mm:ss[.fffffff]. What is negative or out of range is zero.
 func TimeSpan(raw []byte) time.Duration {

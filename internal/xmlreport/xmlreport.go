@@ -58,7 +58,7 @@ func (p *Parser) Group(name string) (end func()) {
 	from, groups := p.count, len(p.groups)
 	return func() {
 		if len(p.groups) == groups { // the innermost counts
-			p.groups = append(p.groups, readtext.Group{Scope: readtext.Scope(readtext.SuiteScope, name), From: from, To: p.count})
+			p.groups = append(p.groups, readtext.Group{Suite: name, From: from, To: p.count})
 		}
 	}
 }
