@@ -26,6 +26,7 @@ var allowed = []struct{ pkg, imports string }{
 
 	{"gate", "diff flaky"},
 	{"gate/config", "gate diff flaky"},
+	{"health", "gate diff flaky"},
 
 	{"history", "history/internal/archive history/internal/baseline history/internal/project"},
 	{"history/internal/project", "history/internal/archive"},
@@ -36,11 +37,11 @@ var allowed = []struct{ pkg, imports string }{
 	{"history/jsonl", "history formats/allure"},
 	{"history/...", "history"},
 
-	{"report", "report/internal/view gate diff"},
+	{"report", "report/internal/view health flaky gate diff"},
 	{"report/listing", "report/internal/view gate diff flaky"},
-	{"report/html", "report/internal/view gate diff flaky"},
+	{"report/html", "report/internal/view health gate diff flaky"},
 	{"report/ci", "report report/internal/view gate diff flaky"},
-	{"report/internal/...", "report/internal/repeat gate diff flaky"},
+	{"report/internal/...", "report/internal/repeat health gate diff flaky"},
 
 	{"runner", "formats"},
 	{"runner/worktree", "runner history/origin"},
@@ -49,11 +50,11 @@ var allowed = []struct{ pkg, imports string }{
 	{"rerun", "runner/... gate diff flaky"},
 
 	{"owners", "history/origin"},
-	{"judge", "owners formats diff flaky gate gate/config history/... report/..."},
+	{"judge", "owners health formats diff flaky gate gate/config history/... report/..."},
 	{"run", "rerun runner/... judge gate gate/config history/origin formats"},
 	{"verify", "owners run rerun runner/... judge gate gate/config history/origin formats verify/affected"},
 	{"verify/affected", ""},
-	{"bisect", "run rerun runner/... judge"},
+	{"bisect", "run rerun runner/... judge history/origin"},
 
 	{"gate/gatetest", "..."},
 	{"cmd/...", "..."},

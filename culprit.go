@@ -4,6 +4,10 @@ package testdelta
 type Culprit struct {
 	// ID names the test.
 	ID
+	// Owners are those that CODEOWNERS names for the test's file.
+	Owners []string
+	// Forge makes links to the commits.
+	Forge Forge
 	// Commit is where the failure began. It is empty if there is no such answer, and Why says why.
 	Commit string
 	Why    string

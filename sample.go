@@ -50,6 +50,8 @@ type Sample struct {
 	Cached bool
 	// Flaky is [Result.Flaky].
 	Flaky bool
+	// RedBefore is set in a [Timeline] if the test was red in an earlier attempt of the run.
+	RedBefore bool
 	// Failures are the red results and the red attempts before any result.
 	Failures []Failure
 

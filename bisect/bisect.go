@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/history/origin"
 	"github.com/testdelta/testdelta/internal/realpath"
 	"github.com/testdelta/testdelta/internal/words"
 	"github.com/testdelta/testdelta/judge"
@@ -75,7 +76,10 @@ func (j *Job) Find(ctx context.Context) (_ *testdelta.Culprit, err error) {
 	if err != nil && (!errors.Is(err, errOutOfTime) || t.first == nil) {
 		return nil, err
 	}
-	return t.answer(err != nil), nil
+	c := t.answer(err != nil)
+	c.Owners = j.OwnersOf(ctx, &testdelta.Result{ID: t.test.ID, File: t.test.File, Ownerless: t.test.Ownerless})
+	c.Forge = origin.Detector{Dir: repo.Top}.Forge(ctx)
+	return c, nil
 }
 
 var errOutOfTime = errors.New("the budget ran out")

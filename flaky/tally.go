@@ -13,11 +13,15 @@ import (
 type Tally struct {
 	testdelta.ID
 	Env string
+	// Owners are those that CODEOWNERS names for the test's file. [Count] leaves them empty.
+	Owners []string
 	// Flakes is the number of runs, of Runs, in which it failed and then passed on
 	// a retry, on the same commit, or within two runs of the base branch.
 	Flakes, Runs int
 	// Rate is Flakes over Runs, and Low and High bound it with 95% confidence.
 	Rate, Low, High float64
+	// In are the samples that have the flakes, newest first.
+	In []*testdelta.Sample
 	// LastSeen is the latest run with a flake.
 	LastSeen *testdelta.PastRun
 	// Message is the latest of the flakes with the most frequent cause.
@@ -29,7 +33,10 @@ type Tally struct {
 // Count tallies a test's flakes from its samples on any branch, newest first.
 // One short red streak alone is not counted, as a break and its fix look the same.
 func Count(id testdelta.ID, env string, samples []testdelta.Sample) Tally {
-	base := slices.DeleteFunc(slices.Clone(samples), func(s testdelta.Sample) bool { return !s.Run.OnBase() })
+	base, offBase := samples, func(s testdelta.Sample) bool { return !s.Run.OnBase() }
+	if slices.ContainsFunc(samples, offBase) {
+		base = slices.DeleteFunc(slices.Clone(samples), offBase)
+	}
 	flakes := map[*testdelta.PastRun]*testdelta.Failure{}
 	for _, p := range retryPasses(samples) {
 		flakes[p.run] = p.failure
@@ -46,11 +53,16 @@ func Count(id testdelta.ID, env string, samples []testdelta.Sample) Tally {
 	}
 	t := Tally{ID: id, Env: env, Samples: samples}
 	times, latest, most := map[uint64]int{}, map[uint64]string{}, 0
-	for _, s := range samples {
+	for i := range samples {
+		s := &samples[i]
 		if s.Status.Significant() && !s.Cached && !s.Run.Dirty {
 			t.Runs++
 		}
+		if len(s.Failures) == 0 {
+			continue
+		}
 		if f, ok := flakes[s.Run]; ok {
+			t.In = append(t.In, s)
 			cause := fingerprint.Of(f).Cause()
 			t.Flakes, t.LastSeen, latest[cause] = t.Flakes+1, cmp.Or(t.LastSeen, s.Run), cmp.Or(latest[cause], f.Message)
 			if times[cause]++; times[cause] > most {

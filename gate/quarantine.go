@@ -13,18 +13,30 @@ import (
 type QuarantineEntry struct {
 	// Test is a pattern on a test's suite, a space and its name, in which *
 	// stands for any characters and ? for one.
-	Test          string
+	Test string
+	// Exact makes Test one test's suite and name, in which * and ? stand for themselves.
+	Exact         bool
 	Reason, Owner string
 	// Until is the last day, in its own time zone, on which the entry holds. Zero is for ever.
 	Until time.Time
 }
 
-func (e QuarantineEntry) expired(now time.Time) bool {
+// Matcher returns a function that reports whether the entry is for the test with a [testdelta.ID.String].
+func (e QuarantineEntry) Matcher() func(test string) bool {
+	if e.Exact {
+		return func(test string) bool { return test == e.Test }
+	}
+	return wildcard.Matcher(e.Test)
+}
+
+// Expired reports whether the entry's last day is over.
+func (e QuarantineEntry) Expired(now time.Time) bool {
 	year, month, day := e.Until.Date()
 	return !e.Until.IsZero() && !now.Before(time.Date(year, month, day+1, 0, 0, 0, 0, e.Until.Location()))
 }
 
-func (e QuarantineEntry) reason() string {
+// Terms returns the entry's reason, owner and last day as one line.
+func (e QuarantineEntry) Terms() string {
 	reason := cmp.Or(e.Reason, "in quarantine")
 	if e.Owner != "" {
 		reason += "; owner " + e.Owner
@@ -61,16 +73,16 @@ func quarantine(o *Outcome, entries []QuarantineEntry) (stale []Stale) {
 	}
 	whole := !slices.ContainsFunc(o.Comparisons, func(c Comparison) bool { return !c.Run.Whole() })
 	for _, e := range slices.Backward(entries) { // so that the first to match has the last word
-		if e.expired(o.Now) {
+		if e.Expired(o.Now) {
 			stale = append(stale, Stale{e, "expired"})
 			continue
 		}
 		var matched testdelta.Counts
-		fits := wildcard.Matcher(e.Test)
+		fits := e.Matcher()
 		for i, t := range o.Tests {
 			if fits(names[i]) {
 				matched.Add(t.Status, 1)
-				cover(t, e.reason())
+				cover(t, e.Terms())
 			}
 		}
 		if matched.Total == 0 && whole {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
-	"github.com/testdelta/testdelta/internal/failtext"
+	"github.com/testdelta/testdelta/internal/fingerprint"
 )
 
 // foldParents finds the tests that fail only through their subtests, as Go's do:
@@ -13,7 +13,7 @@ import (
 func foldParents(tests []*Test) {
 	silent, lengths := map[testKey][]*Test{}, map[int]bool{} // the lengths spare hashing each start of a long name
 	for _, t := range tests {
-		if t.Status == testdelta.Failed && failtext.Mute(t.Message) && !t.Ownerless && !saysMore(t.Fingerprint) {
+		if t.Status == testdelta.Failed && fingerprint.Mute(new(t.Failure())) {
 			k := testKey{t.Env, t.Suite, t.Name}
 			silent[k], lengths[len(t.Name)] = append(silent[k], t), true
 		}
@@ -51,9 +51,6 @@ func foldParents(tests []*Test) {
 		}
 	}
 }
-
-// saysMore reports whether a fingerprint shows a failure of the test's own, which its message does not.
-func saysMore(f *testdelta.Fingerprint) bool { return f != nil && (f.Kind != "" || f.Lines != "") }
 
 type testKey struct{ env, suite, name string }
 

@@ -93,8 +93,18 @@ func (h *History) eachEnv(
 
 // failedTimelines returns the timelines, over some runs, of the tests that failed or were retried in others.
 func (h *History) failedTimelines(ctx context.Context, failedIn, over archive.Index) ([]*testdelta.Timeline, error) {
+	failed, err := h.failedIn(ctx, failedIn)
+	if err != nil || len(failed) == 0 {
+		return nil, err
+	}
+	timelines, err := h.trace(ctx, over, false, func(id testdelta.ID) bool { return failed[unscoped(id)] })
+	return slices.DeleteFunc(timelines, neverFailed), err
+}
+
+// failedIn returns the tests that failed or were retried in some runs, without their scopes.
+func (h *History) failedIn(ctx context.Context, x archive.Index) (map[testdelta.ID]bool, error) {
 	failed := map[testdelta.ID]bool{}
-	for stored, err := range h.archive.Scan(ctx, failedIn, nil) {
+	for stored, err := range h.archive.Scan(ctx, x, nil) {
 		if err == nil && !stored.Conflicting {
 			err = h.archive.Failed(ctx, stored, stored.Parts(), func(r *testdelta.Result) {
 				failed[unscoped(h.Names.Of(r.ID))] = true
@@ -104,25 +114,40 @@ func (h *History) failedTimelines(ctx context.Context, failedIn, over archive.In
 			return nil, err
 		}
 	}
-	if len(failed) == 0 {
-		return nil, nil
-	}
-	timelines, err := h.trace(ctx, over, false, func(id testdelta.ID) bool { return failed[unscoped(id)] })
-	return slices.DeleteFunc(timelines, func(t *testdelta.Timeline) bool { // a namesake of one that failed
-		return !slices.ContainsFunc(t.Samples, func(s testdelta.Sample) bool { return len(s.Failures) > 0 })
-	}), err
+	return failed, nil
+}
+
+// neverFailed holds for the namesake of a test that failed.
+func neverFailed(t *testdelta.Timeline) bool {
+	return !slices.ContainsFunc(t.Samples, func(s testdelta.Sample) bool { return len(s.Failures) > 0 })
 }
 
 // trace follows the tests that match through one environment's runs, newest first.
 func (h *History) trace(ctx context.Context, x archive.Index, timed bool, match func(testdelta.ID) bool) ([]*testdelta.Timeline, error) {
+	lines, err := h.follow(ctx, x, timed, match, pastRunOf)
+	for _, line := range lines {
+		slices.SortStableFunc(line.Samples, func(a, b testdelta.Sample) int { return b.Run.When().Compare(a.Run.When()) })
+	}
+	return lines, err
+}
+
+func pastRunOf(stored *archive.Run) *testdelta.PastRun {
+	return &testdelta.PastRun{Info: stored.Info, Counts: stored.Counts, Back: stored.Position + 1}
+}
+
+// follow is trace with the samples in the order of x, and with the runs that runOf gives.
+func (h *History) follow(
+	ctx context.Context, x archive.Index, timed bool, match func(testdelta.ID) bool, runOf func(*archive.Run) *testdelta.PastRun,
+) ([]*testdelta.Timeline, error) {
 	var (
 		lines   []*testdelta.Timeline
 		numbers testNumbers
+		placed  []bool // the test has been red on the base branch
 	)
 	reader := h.archive.NewReader(func(found []int32, stored *testdelta.ID) []int32 {
 		if id := h.Names.Of(*stored); match(id) {
 			if found = numbers.find(found, id); len(numbers.ids) > len(lines) {
-				lines = append(lines, &testdelta.Timeline{ID: id})
+				lines, placed = append(lines, &testdelta.Timeline{ID: id}), append(placed, false)
 			}
 		}
 		return found
@@ -134,9 +159,12 @@ func (h *History) trace(ctx context.Context, x archive.Index, timed bool, match 
 		if stored.Conflicting {
 			continue
 		}
-		run := &testdelta.PastRun{Info: stored.Info, Counts: stored.Counts, Back: stored.Position + 1}
+		run := runOf(stored)
 		_, err := reader.Read(ctx, stored, stored.Current, testdelta.Reading{Durations: timed}, func(n int32, r *testdelta.Result) {
-			lines[n].Env, lines[n].Samples = run.Env, testdelta.AddSample(lines[n].Samples, run, r)
+			addResult(lines[n], run, r, len(x)-stored.Position)
+			if line := lines[n]; (r.Status.Red() || r.File != "" && line.File == "") && !placed[n] {
+				line.File, line.Line, placed[n] = r.File, r.Line, r.Status.Red() && run.OnBase()
+			}
 		})
 		if err == nil {
 			_, err = reader.Read(ctx, stored, stored.Replaced, testdelta.Reading{}, func(n int32, r *testdelta.Result) { addAttempt(lines[n], run, r) })
@@ -145,10 +173,16 @@ func (h *History) trace(ctx context.Context, x archive.Index, timed bool, match 
 			return nil, err
 		}
 	}
-	for _, line := range lines {
-		slices.SortStableFunc(line.Samples, func(a, b testdelta.Sample) int { return b.Run.When().Compare(a.Run.When()) })
-	}
 	return slices.DeleteFunc(lines, func(t *testdelta.Timeline) bool { return len(t.Samples) == 0 }), nil
+}
+
+// addResult adds a result to its test's timeline. So many runs are left to read, this one included.
+func addResult(line *testdelta.Timeline, run *testdelta.PastRun, r *testdelta.Result, left int) {
+	const settled = 4 // a test with so many samples is likely to be in the other runs too
+	if len(line.Samples) == settled {
+		line.Samples = slices.Grow(line.Samples, min(left, failedRuns))
+	}
+	line.Env, line.Samples = run.Env, testdelta.AddSample(line.Samples, run, r)
 }
 
 // addAttempt adds the failures of an earlier attempt to the run's sample, as retried
@@ -163,5 +197,6 @@ func addAttempt(line *testdelta.Timeline, run *testdelta.PastRun, r *testdelta.R
 	for i := range attempt.Failures {
 		attempt.Failures[i].Retried = true
 	}
-	line.Samples[n-1].Failures = append(attempt.Failures, line.Samples[n-1].Failures...)
+	last := &line.Samples[n-1]
+	last.Failures, last.RedBefore = append(attempt.Failures, last.Failures...), last.RedBefore || r.Status.Red()
 }

@@ -37,3 +37,11 @@ func (j *Job) gateFor(ctx context.Context, run *testdelta.Run) gate.Gate {
 	}
 	return g
 }
+
+// OwnersOf returns the owners of a result's test, if it has any.
+func (j *Job) OwnersOf(ctx context.Context, r *testdelta.Result) []string {
+	if j.Gate.Owners != nil {
+		return j.Gate.Owners(r)
+	}
+	return j.finder(ctx).Of(r)
+}

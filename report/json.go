@@ -112,11 +112,7 @@ func encodeTest(e *view.Encoder, guide view.Guide, t *gate.Test) {
 	e.OptString("verdict", string(t.Verdict))
 	e.OptBool("blocking", t.Blocking)
 	e.OptString("reason", t.Reason)
-	if t.Since != nil {
-		e.OptString("since", t.Since.ID)
-		e.OptString("sinceCommit", t.Since.Commit)
-		e.OptTime("sinceTime", t.Since.When())
-	}
+	encodeSince(e, t)
 	e.OptBool("changed", t.Changed)
 	e.OptStrings("owners", t.Owners)
 	e.OptString("rerun", guide.Command(t))
@@ -137,6 +133,14 @@ func encodeTest(e *view.Encoder, guide view.Guide, t *gate.Test) {
 		e.Close('}')
 	}
 	e.Close('}')
+}
+
+func encodeSince(e *view.Encoder, t *gate.Test) {
+	if t.Since != nil {
+		e.OptString("since", t.Since.ID)
+		e.OptString("sinceCommit", t.Since.Commit)
+		e.OptTime("sinceTime", t.Since.When())
+	}
 }
 
 func encodeReruns(e *view.Encoder, evidence *gate.Evidence) {

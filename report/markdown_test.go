@@ -44,32 +44,40 @@ func TestMarkdownNamesEveryIntroducedFailureBeforeLongMessages(t *testing.T) {
 	}
 }
 
-func TestMarkdownFitsAndIsInert(t *testing.T) {
-	command := regexp.MustCompile(`(?m)^\s*::|##\[|^/|[\x00-\x09\x0b-\x1f]`)
-	markup := regexp.MustCompile("[@#!<>&`|*~\\[/\\\\]")
-	parser := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
-	rapid.Check(t, func(t *rapid.T) {
-		got := []byte(reporttest.Render(t, report.Options{All: rapid.Bool().Draw(t, "all")}.Markdown, reporttest.MarkupOutcome(t)))
-		if len(got) > 65_000 || command.Match(got) || !utf8.Valid(got) {
-			t.Fatalf("%d bytes, too long or not inert: %q", len(got), got)
-		}
-		last := ""
-		_ = ast.Walk(parser.Parse(text.NewReader(got)), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
-			switch n := n.(type) {
-			case *ast.CodeSpan:
-				return ast.WalkSkipChildren, nil
-			case *ast.Link, *ast.AutoLink, *ast.Image, *ast.RawHTML, *ast.HTMLBlock:
-				t.Fatalf("live %s in %q", n.Kind(), got)
-			case *ast.Text:
-				if markup.Match(n.Value(got)) {
-					t.Fatalf("%q is outside code in %q", n.Value(got), got)
-				}
-			case *ast.Heading:
-				last = string(n.Lines().Value(got))
+var (
+	ciCommand = regexp.MustCompile(`(?m)^\s*::|##\[|^/|[\x00-\x09\x0b-\x1f]`)
+	markup    = regexp.MustCompile("[@#!<>&`|*~\\[/\\\\]")
+	parser    = goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
+)
+
+// checkInert fails for Markdown that is too long or has live markup, and returns its last heading.
+func checkInert(t *rapid.T, markdown string) (last string) {
+	got := []byte(markdown)
+	if len(got) > 65_000 || ciCommand.Match(got) || !utf8.Valid(got) {
+		t.Fatalf("%d bytes, too long or not inert: %q", len(got), got)
+	}
+	_ = ast.Walk(parser.Parse(text.NewReader(got)), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
+		switch n := n.(type) {
+		case *ast.CodeSpan:
+			return ast.WalkSkipChildren, nil
+		case *ast.Link, *ast.AutoLink, *ast.Image, *ast.RawHTML, *ast.HTMLBlock:
+			t.Fatalf("live %s in %q", n.Kind(), got)
+		case *ast.Text:
+			if markup.Match(n.Value(got)) {
+				t.Fatalf("%q is outside code in %q", n.Value(got), got)
 			}
-			return ast.WalkContinue, nil
-		})
-		if last != "Notes (1)" {
+		case *ast.Heading:
+			last = string(n.Lines().Value(got))
+		}
+		return ast.WalkContinue, nil
+	})
+	return last
+}
+
+func TestMarkdownFitsAndIsInert(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		got := reporttest.Render(t, report.Options{All: rapid.Bool().Draw(t, "all")}.Markdown, reporttest.MarkupOutcome(t))
+		if checkInert(t, got) != "Notes (1)" {
 			t.Fatalf("the last heading was swallowed in %q", got)
 		}
 	})

@@ -94,6 +94,16 @@ func (d Detector) Forge(ctx context.Context) testdelta.Forge {
 	return job.site.forge(ctx, tree)
 }
 
+// Base returns the name of the base branch, if git or the CI system knows it, and the [Detector.Forge].
+func (d Detector) Base(ctx context.Context) (branch string, forge testdelta.Forge) {
+	job, _ := d.job()
+	tree, _ := openCheckout(ctx, d.Dir, job.inCI)
+	var run testdelta.Info
+	job.place(&run, tree)
+	tree.chooseBase(ctx, &run, job)
+	return run.Base, job.site.forge(ctx, tree)
+}
+
 func (d Detector) job() (job, error) { return detectJob(d.getenv) }
 
 func (d Detector) getenv(name string) string {

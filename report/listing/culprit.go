@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/words"
@@ -24,12 +25,18 @@ func (c Console) Culprit(w io.Writer, found *testdelta.Culprit) error {
 	default:
 		p.Line(p.Clip(fmt.Sprintf("%s: no clear answer after %s: %s", name, words.Count(found.Runs, "run"), found.Why)))
 	}
+	if len(found.Owners) > 0 {
+		p.Line(p.Clip("  owners: " + strings.Join(found.Owners, " ")))
+	}
 	view.List(p, found.Suspects, view.MaxDetailed, func(s testdelta.Suspect) {
 		line := fmt.Sprintf("  %3.0f%%  %s %s (%s)", math.Floor(100*s.Chance), words.Commit(s.ID), s.Subject, s.Author)
 		if tries := s.Failed + s.Passed; tries > 0 {
 			line += fmt.Sprintf(": failed %d of %d", s.Failed, tries)
 		}
 		p.Line(p.Clip(line))
+		if url := found.Forge.CommitURL(s.ID); url != "" {
+			p.Styled(view.Dim, "        "+url)
+		}
 	})
 	return p.Flush()
 }
@@ -40,6 +47,7 @@ func (j JSON) Culprit(w io.Writer, found *testdelta.Culprit) error {
 	chance := func(key string, c float64) { e.Float(key, math.Floor(c*1e4)/1e4) }
 	e.Int("schema", view.Schema)
 	e.TestID(found.ID, "")
+	e.OptStrings("owners", found.Owners)
 	e.OptString("commit", found.Commit)
 	chance("confidence", found.Confidence)
 	e.Bool("flake", found.Flake)
@@ -51,6 +59,7 @@ func (j JSON) Culprit(w io.Writer, found *testdelta.Culprit) error {
 		e.String("commit", s.ID)
 		e.String("subject", s.Subject)
 		e.String("author", s.Author)
+		e.OptString("url", found.Forge.CommitURL(s.ID))
 		chance("chance", s.Chance)
 		e.Int("failed", s.Failed)
 		e.Int("passed", s.Passed)

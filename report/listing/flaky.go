@@ -2,7 +2,7 @@ package listing
 
 import (
 	"io"
-	"math"
+	"strings"
 
 	"github.com/testdelta/testdelta/flaky"
 	"github.com/testdelta/testdelta/internal/failtext"
@@ -23,6 +23,9 @@ func (c Console) Flaky(w io.Writer, tallies []flaky.Tally) error {
 	view.List(p, tallies, view.MaxDetailed, func(t flaky.Tally) {
 		p.Line("  ❄ " + p.Clip(names.Of(t.ID, t.Env)))
 		p.Linef("    at least %.1f%%: %s", 100*t.Low, view.FlakeCount(&t))
+		if len(t.Owners) > 0 {
+			p.Line(p.Clip("    owners: " + strings.Join(t.Owners, " ")))
+		}
 		if recent := view.Strip(t.Samples); recent != "" {
 			p.Line("    recent: " + recent)
 		}
@@ -39,23 +42,11 @@ func (c Console) Flaky(w io.Writer, tallies []flaky.Tally) error {
 // Flaky is [Console.Flaky] as a JSON document. Rates are from 0 to 1.
 func (j JSON) Flaky(w io.Writer, tallies []flaky.Tally) error {
 	e := view.NewEncoder(w, j.OneLine)
-	rate := func(key string, r float64) { e.Float(key, math.Round(r*1e4)/1e4) }
 	e.Int("schema", view.Schema)
 	e.Open("tests", '[')
 	for _, t := range tallies {
 		e.Open("", '{')
-		e.TestID(t.ID, t.Env)
-		e.Int("flakes", t.Flakes)
-		e.Int("runs", t.Runs)
-		rate("rate", t.Rate)
-		rate("rateLow", t.Low)
-		rate("rateHigh", t.High)
-		if t.LastSeen != nil {
-			e.Open("lastSeen", '{')
-			encodeStoredRun(e, &t.LastSeen.Info, t.LastSeen.Counts)
-			e.Close('}')
-		}
-		e.OptString("message", t.Message)
+		e.Tally(&t)
 		e.Close('}')
 	}
 	e.Close(']')

@@ -51,7 +51,7 @@ func (j JSON) History(w io.Writer, runs []testdelta.Summary) error {
 	e.Open("runs", '[')
 	for _, r := range runs {
 		e.Open("", '{')
-		encodeStoredRun(e, &r.Info, r.Counts)
+		e.StoredRun(&r.Info, r.Counts)
 		e.OptString("problem", r.Problem)
 		e.Close('}')
 	}
@@ -77,15 +77,8 @@ func (j JSON) Recorded(w io.Writer, run *testdelta.Run, added bool) error {
 	e.Int("schema", view.Schema)
 	e.Bool("added", added)
 	e.Open("current", '{')
-	encodeStoredRun(e, &run.Info, run.Counts())
+	e.StoredRun(&run.Info, run.Counts())
 	e.Close('}')
 	e.OptStrings("notes", run.Notes)
 	return e.Finish()
-}
-
-func encodeStoredRun(e *view.Encoder, info *testdelta.Info, counts testdelta.Counts) {
-	e.RunInfo(info)
-	e.OptString("env", info.Env)
-	e.OptTime("recorded", info.Recorded)
-	e.Counts(counts)
 }

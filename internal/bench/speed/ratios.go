@@ -36,6 +36,9 @@ func (b *bench) contests() []contest {
 	}, {
 		fmt.Sprintf("gate, %d tests, %d runs", long.tests, long.runs), "our show", b.ours(long, "gate report --history history"),
 		b.ours(long, "show report"), 1.0 / 5, 0,
+	}, {
+		fmt.Sprintf("status, %d tests, %d runs", long.tests, long.runs), "our gate", b.ours(long, "status --history history"),
+		b.ours(long, "gate report --history history"), 1.0 / 5, 0,
 	}}
 }
 

@@ -93,7 +93,7 @@ func (b *bench) series() (all []series) {
 	}
 	const gate, flaky, list, test = "gate report HISTORY", "flaky HISTORY", "history list HISTORY", "history test checksOut HISTORY"
 	files := []string{"show report", "diff before report"}
-	stored := []string{"record report HISTORY", gate, gate + " --record", flaky, list, test, "history export HISTORY", "history prune --keep 5 HISTORY"}
+	stored := []string{"record report HISTORY", gate, gate + " --record", "status HISTORY", flaky, list, test, "history export HISTORY", "history prune --keep 5 HISTORY"}
 	verdicts := outputs(gate, "json markdown html junit hitspec")
 
 	add("command", "junit", 10, b.sizes, files...)

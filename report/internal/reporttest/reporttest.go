@@ -104,13 +104,14 @@ func HostileRun(t *rapid.T) *testdelta.Run {
 	return run
 }
 
+var markupText = rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{
+	"a", " ", "\n", "\r", "`", "```", "~~~", "|", "\\", "<b>", "</code>", "[a](b)", "![a](b)", "@all", "#1", "!1", "www.a.test",
+	"http://a.test", "&lt;", "*a*", "/close", "::", "##", "[", "%0A", "\x1b", "\xff", "\x00", "\ufffe", "]]>", strings.Repeat("#", 300),
+}), 0, 6), func(s []string) string { return strings.Join(s, "") })
+
 // MarkupOutcome is an outcome with markup and CI commands in all of its text.
 func MarkupOutcome(t *rapid.T) *gate.Outcome {
-	pieces := []string{
-		"a", " ", "\n", "\r", "`", "```", "~~~", "|", "\\", "<b>", "</code>", "[a](b)", "![a](b)", "@all", "#1", "!1", "www.a.test",
-		"http://a.test", "&lt;", "*a*", "/close", "::", "##", "[", "%0A", "\x1b", "\xff", "\x00", "\ufffe", "]]>", strings.Repeat("#", 300),
-	}
-	words := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 6), func(s []string) string { return strings.Join(s, "") })
+	words := markupText
 	before, after := Run(words.Draw(t, "id")), Run("")
 	copies := rapid.SampledFrom([]int{1, 1, 2, 150}).Draw(t, "copies")
 	for range rapid.IntRange(1, 5).Draw(t, "tests") {

@@ -83,8 +83,10 @@ func (g Guide) Forge(t *gate.Test) testdelta.Forge {
 }
 
 // SourceURL returns the address of a failure's line, or "" unless the commit is known to have that line.
-func (g Guide) SourceURL(t *gate.Test) string {
-	run, f := g.envs[t.Env].Run, t.Fingerprint
+func (g Guide) SourceURL(t *gate.Test) string { return sourceURL(g.envs[t.Env].Run, t.Result) }
+
+func sourceURL(run *testdelta.Run, t *testdelta.Result) string {
+	f := t.Fingerprint
 	// A place has a hash only if its file was found in the checkout, and File is then its path there.
 	if run == nil || f == nil || len(f.Places) == 0 || f.Places[0].Text == 0 || f.Places[0].Line != t.Line || !fs.ValidPath(t.File) {
 		return ""

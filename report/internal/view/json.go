@@ -1,7 +1,10 @@
 package view
 
 import (
+	"math"
+
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/flaky"
 )
 
 // Schema is the version of the JSON documents. Adding a field does not change it.
@@ -57,4 +60,30 @@ func (e *Encoder) Result(r *testdelta.Result) {
 	e.OptString("file", r.File)
 	e.OptInt("line", r.Line)
 	e.OptInt("retries", len(r.Retries))
+}
+
+// StoredRun writes the members of a run in a history.
+func (e *Encoder) StoredRun(info *testdelta.Info, counts testdelta.Counts) {
+	e.RunInfo(info)
+	e.OptString("env", info.Env)
+	e.OptTime("recorded", info.Recorded)
+	e.Counts(counts)
+}
+
+// Tally writes the members of a flaky test. Rates are from 0 to 1.
+func (e *Encoder) Tally(t *flaky.Tally) {
+	rate := func(key string, r float64) { e.Float(key, math.Round(r*1e4)/1e4) }
+	e.TestID(t.ID, t.Env)
+	e.OptStrings("owners", t.Owners)
+	e.Int("flakes", t.Flakes)
+	e.Int("runs", t.Runs)
+	rate("rate", t.Rate)
+	rate("rateLow", t.Low)
+	rate("rateHigh", t.High)
+	if t.LastSeen != nil {
+		e.Open("lastSeen", '{')
+		e.StoredRun(&t.LastSeen.Info, t.LastSeen.Counts)
+		e.Close('}')
+	}
+	e.OptString("message", t.Message)
 }

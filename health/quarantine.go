@@ -1,0 +1,154 @@
+package health
+
+import (
+	"slices"
+
+	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/gate"
+	"github.com/testdelta/testdelta/internal/words"
+)
+
+// An entry can go once its tests have passed for so many of their usual gaps between failures, within these limits.
+const quietGaps, leastPasses, mostPasses = 3, 20, 200
+
+// Due is why a quarantine entry should go. The empty string is no reason.
+type Due string
+
+// The reasons. They are also those of a [gate.Stale].
+const (
+	Expired   Due = "expired"
+	NoTest    Due = "matches no test"
+	PassesNow Due = "passes again"
+)
+
+// Entry is a quarantine entry, and how its tests do on the base branch.
+type Entry struct {
+	gate.QuarantineEntry
+	Due Due
+	// State says how its tests do, in one line.
+	State string
+}
+
+type matcher struct {
+	gate.QuarantineEntry
+	fits func(test string) bool
+}
+
+func (st *study) entryFor(id testdelta.ID) *matcher {
+	if len(st.entries) == 0 {
+		return nil
+	}
+	name := id.String()
+	if i := slices.IndexFunc(st.entries, func(m matcher) bool { return m.fits(name) }); i >= 0 {
+		return &st.entries[i]
+	}
+	return nil
+}
+
+// quarantine gives a standing failure its verdict if an entry covers it.
+func (st *study) quarantine(t *gate.Test) {
+	if e := st.entryFor(t.ID); e != nil {
+		t.Verdict, t.Reason = gate.Quarantined, t.Reason+"; in quarantine: "+e.Terms()
+	}
+}
+
+// covered sums up the tests of one entry.
+type covered struct {
+	tests, red, idle int
+	passes           int  // the fewest in a row of any test
+	unsure           bool // one has not passed for long enough
+	shown            bool
+}
+
+func entries(studies []*study, opt Options) (all []Entry) {
+	whole := slices.ContainsFunc(studies, func(st *study) bool { return st.full != never })
+	names := make([][]named, len(studies))
+	for i := 0; i < len(studies) && len(opt.Gate.Quarantine) > 0; i++ {
+		names[i] = studies[i].present()
+	}
+	for _, e := range opt.Gate.Quarantine {
+		c, fits := covered{passes: never, shown: opt.shown()([]string{e.Owner})}, e.Matcher()
+		for i, st := range studies {
+			for _, t := range names[i] {
+				if fits(t.name) {
+					c.add(st, t.failedTest)
+				}
+			}
+		}
+		if entry := c.judge(e, whole); c.shown {
+			if e.Expired(opt.Gate.Now) {
+				entry.Due = Expired
+			}
+			all = append(all, entry)
+		}
+	}
+	return all
+}
+
+type named struct {
+	name string
+	*failedTest
+}
+
+// present returns the tests that the latest runs have, of those that failed or were followed.
+func (st *study) present() (tests []named) {
+	for _, f := range st.failed {
+		if !f.gone {
+			tests = append(tests, named{f.String(), f})
+		}
+	}
+	for _, t := range st.Followed {
+		if _, failed := st.timed[t.ID]; !failed && t.Samples[0].Run.Back <= st.full {
+			tests = append(tests, named{t.String(), &failedTest{Timeline: t, base: st.onBase(t), skipped: !t.Samples[0].Status.Significant()}})
+		}
+	}
+	return tests
+}
+
+func (c *covered) add(st *study, f *failedTest) {
+	if c.tests++; !c.shown {
+		_, c.shown = st.test(f.Timeline)
+	}
+	if f.skipped || len(f.base) == 0 {
+		c.idle++
+		return
+	}
+	if f.base[0].Status.Red() {
+		c.red++
+	}
+	lastFlake, passes := never, 0
+	if f.tally.LastSeen != nil { // perhaps on another branch
+		lastFlake = f.tally.LastSeen.Back
+	}
+	for _, s := range f.base {
+		if len(s.Failures) > 0 || s.Run.Back >= lastFlake {
+			break
+		} else if !s.Cached {
+			passes++
+		}
+	}
+	needed := leastPasses
+	if n := f.tally.Flakes; n > 1 {
+		gap := float64(f.tally.In[n-1].Run.Back-lastFlake) / float64(n-1)
+		needed = min(max(int(quietGaps*gap), leastPasses), mostPasses)
+	}
+	c.passes, c.unsure = min(c.passes, passes), c.unsure || passes < needed
+}
+
+func (c *covered) judge(e gate.QuarantineEntry, whole bool) Entry {
+	switch {
+	case c.tests == 0 && whole:
+		return Entry{e, NoTest, "the latest runs have no such test"}
+	case c.tests == 0:
+		return Entry{e, "", "the history has no whole run of the base branch"}
+	case c.red > 0:
+		return Entry{e, "", "still red"}
+	case c.idle == c.tests:
+		return Entry{e, "", "skipped"}
+	case c.passes == 0:
+		return Entry{e, "", "flaked lately"}
+	case c.unsure:
+		return Entry{e, "", "passed in the last " + words.Count(c.passes, "run") + ", too few to be sure"}
+	}
+	return Entry{e, PassesNow, "passed in the last " + words.Count(c.passes, "run")}
+}
