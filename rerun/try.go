@@ -18,7 +18,11 @@ func (s *Session) try(ctx context.Context, step Step, cases []*open) error {
 	if step.AtBase {
 		where, run = "at the base, "+s.Base.name(), s.runAtBase
 	}
-	s.logf("Running %s again %s (%s)", words.Count(len(cases), "failure"), where, step.Extent)
+	how := step.Extent.String()
+	if len(cases) > 1 && step.Extent != testdelta.WithAll {
+		how = "each " + how
+	}
+	s.logf("Running %s again %s (%s)", words.Count(len(cases), "failure"), where, how)
 	o, err := run(ctx, req)
 	if cannot, ok := errors.AsType[cannotRun](err); ok {
 		for _, c := range cases {

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/shell"
 
@@ -166,18 +165,21 @@ func TestShownCommandsRun(t *testing.T) {
 }
 
 func TestReadmeShowsTheRealOutput(t *testing.T) {
-	t.Chdir("../..")
-	t.Setenv("GITHUB_ACTIONS", "")
-	shown := regexp.MustCompile("(?s)go run ./cmd/testdelta ([^#\n]+).*?```text\n(.*?)```").FindStringSubmatch(readPage(t, "README.md"))
+	if runtime.GOOS == "windows" {
+		t.Skip("the demo is written for sh")
+	}
+	shown := regexp.MustCompile("(?s)sh examples/demo.sh .*?```text\n(.*?)\n```").FindStringSubmatch(readPage(t, "../../README.md"))
 	if shown == nil {
-		t.Fatal("the README shows no command with its output")
+		t.Fatal("the README does not show the demo with its output")
 	}
-	var stdout, stderr strings.Builder
-	if got := execute(t.Context(), strings.Fields(shown[1]), strings.NewReader(""), &stdout, &stderr); got != 1 {
-		t.Errorf("exit status %d, want 1\n%s", got, &stderr)
-	}
-	if d := cmp.Diff(shown[2], stdout.String()); d != "" {
-		t.Errorf("(-README +real):\n%s", d)
+	demo := exec.CommandContext(t.Context(), "sh", "../../examples/demo.sh")
+	demo.Env = append(os.Environ(), "GITHUB_ACTIONS=true") // it ignores the CI system around it
+	out, err := demo.Output()
+	check(t, err)
+	for paragraph := range strings.SplitSeq(shown[1]+"\n\nexit status 1", "\n\n") {
+		if !strings.Contains(string(out), "\n"+paragraph+"\n") {
+			t.Errorf("the README shows\n%s\nbut the demo prints\n%s", paragraph, out)
+		}
 	}
 }
 
