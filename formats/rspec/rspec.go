@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"path"
 	"strings"
 	"time"
 
@@ -71,7 +72,18 @@ func (Format) Read(r io.Reader) (*testdelta.Run, error) {
 	if err == nil && !listed {
 		return nil, errors.New(`not RSpec's JSON: it has no "examples"`)
 	}
+	for i := 0; err == nil && i < len(run.Results); i++ {
+		if r := &run.Results[i]; r.Suite == r.Scope {
+			r.Suite = junitSuite(r.Scope)
+		}
+	}
 	return run, err
+}
+
+// junitSuite returns the suite that rspec_junit_formatter gives the examples of a spec file.
+// With the same one, a history matches its tests whichever report was recorded.
+func junitSuite(file string) string {
+	return strings.Trim(strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", "."), ".")
 }
 
 type parser struct{ jsonreport.Parser }

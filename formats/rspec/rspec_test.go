@@ -56,5 +56,5 @@ func Example() {
 		panic(err)
 	}
 	fmt.Println(run.Results[0].ID, run.Results[0].Status, run.Results[0].Message)
-	// Output: spec/cart_spec.rb cart pays failed 41 is not 42
+	// Output: spec.cart_spec cart pays failed 41 is not 42
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -63,11 +62,6 @@ func read(ctx context.Context, e runner.Ended, scratch string, some bool) (*test
 	} else if len(run.Results) < len(doc.Examples) {
 		return nil, fmt.Errorf("RSpec logged %d examples, of which %d were read", len(doc.Examples), len(run.Results))
 	}
-	for i := range run.Results {
-		if r := &run.Results[i]; r.Scope != "" {
-			r.Suite = junitSuite(r.Scope)
-		}
-	}
 	unrun := 0
 	if last.Start != nil {
 		unrun = last.Start.Count - len(doc.Examples)
@@ -88,11 +82,6 @@ func read(ctx context.Context, e runner.Ended, scratch string, some bool) (*test
 		e.Traits.StopsEarly, e.Traits.Complete = last.Close.Stopped, !last.Close.Stopped
 	}
 	return run, nil
-}
-
-// junitSuite returns the suite that rspec_junit_formatter gives the examples of a spec file.
-func junitSuite(file string) string {
-	return strings.Trim(strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", "."), ".")
 }
 
 // readLog returns the log as a report, and its last event of each kind. If an example

@@ -102,22 +102,24 @@ func TestResultsAreThoseOfTheUsersReportAndRerunsKeepItAndTheSeed(t *testing.T) 
   it { expect(1).to eq(1) }
   xit("waits") {}
 end`
-	c := runner.Command{Dir: t.TempDir(), Shell: "rspec --order rand --format RspecJunitFormatter --out own.xml"}
+	c := runner.Command{Dir: t.TempDir(), Shell: "rspec --order rand --format RspecJunitFormatter --out own.xml --format json --out own.json"}
 	runnertest.WriteFiles(t, c.Dir, map[string]string{"spec/a_spec.rb": spec, "spec/b_spec.rb": spec})
 	first := run(t, c, runner.Request{})
 	again := run(t, c, runner.Request{First: first, Extent: testdelta.WithGroup, Tests: []runner.Test{runner.TestOf(&first.Results[0])}})
-	own, err := formats.Load(t.Context(), filepath.Join(c.Dir, "own.xml"))
-	if err != nil {
-		t.Fatal(err)
-	}
 	if d := cmp.Diff(first.Results[:11], again.Results, cmpopts.IgnoreFields(testdelta.Result{}, "Duration")); d != "" {
 		t.Errorf("results (-first +again):\n%s", d)
 	}
 	same := cmp.Comparer(func(a, b testdelta.Result) bool {
 		return a.Matches(b.ID) && a.Status == b.Status && (!a.Status.Red() || a.Message == b.Message && a.Line == b.Line)
 	})
-	if d := cmp.Diff(own.Results, first.Results, same); d != "" {
-		t.Errorf("results (-RSpec's +ours):\n%s", d)
+	for _, report := range []string{"own.xml", "own.json"} {
+		own, err := formats.Load(t.Context(), filepath.Join(c.Dir, report))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if d := cmp.Diff(own.Results, first.Results, same); d != "" {
+			t.Errorf("results (-%s +ours):\n%s", report, d)
+		}
 	}
 }
 
