@@ -46,7 +46,9 @@ func (Runner) Prepare(c runner.Command, req runner.Request) (runner.Plan, error)
 	if req.First == nil {
 		plan.StopsEarly = cmd.value("failfast") == "true" || strings.Contains(c.Getenv("GOFLAGS"), "-failfast")
 	} else {
-		plan.Extent = cmd.narrow(req)
+		if plan.Extent = cmd.narrow(req); plan.Extent == testdelta.WithAll && c.Redirect == nil && len(req.Tests) > 0 {
+			cmd.dropCached(req.First)
+		}
 	}
 	plan.Command = c.With(cmd.argv()...)
 	return plan, nil
@@ -82,6 +84,22 @@ func (c *command) narrow(req runner.Request) testdelta.Extent {
 	}
 	c.set("-run=" + only)
 	return testdelta.Alone
+}
+
+// dropCached leaves out the packages whose results the first run only replayed.
+// They had no part in its failures, and may take far longer than it did.
+func (c *command) dropCached(first *runner.Outcome) {
+	ran, replayed := map[string]bool{}, false
+	for i := range first.Results {
+		if r := &first.Results[i]; r.Cached {
+			replayed = true
+		} else if ran[r.Suite] = true; !isImportPath(r.Suite) {
+			return
+		}
+	}
+	if replayed && len(ran) > 0 && !first.StopsEarly {
+		c.packages = slices.Sorted(maps.Keys(ran))
+	}
 }
 
 // isImportPath reports whether a suite names one package, and not files or a pattern.

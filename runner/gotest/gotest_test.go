@@ -2,8 +2,10 @@ package gotest_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/runner"
 	"github.com/testdelta/testdelta/runner/gotest"
 	"github.com/testdelta/testdelta/runner/runnertest"
@@ -48,3 +50,24 @@ func TestVerdicts(t *testing.T) { runnertest.Verdicts(t, project) }
 func TestHiddenFailures(t *testing.T) { runnertest.HiddenFailures(t, project) }
 
 func TestCrash(t *testing.T) { runnertest.Crash(t, project) }
+
+func TestPackagesThatWereReplayedAreNotRunAgain(t *testing.T) {
+	first := &runner.Outcome{Run: &testdelta.Run{Results: []testdelta.Result{
+		{ID: testdelta.ID{Suite: "shop/cart", Name: "TestA"}, Status: testdelta.Failed},
+		{ID: testdelta.ID{Suite: "shop/mail", Name: "TestB"}, Status: testdelta.Passed},
+		{ID: testdelta.ID{Suite: "shop/slow", Name: "TestC"}, Status: testdelta.Passed, Cached: true},
+	}}}
+	expect := func(c runner.Command, want string) {
+		t.Helper()
+		plan, err := gotest.Runner{}.Prepare(c, runner.Request{First: first, Tests: []runner.Test{runner.TestOf(&first.Results[0])}})
+		if got := strings.Join(plan.Command.Argv, " "); err != nil || !strings.HasSuffix(got, "-count=1 "+want) {
+			t.Errorf("got %q and %v, want the packages %s", got, err, want)
+		}
+	}
+	expect(project.Command, "shop/cart shop/mail")
+	atBase := project.Command
+	atBase.Redirect = strings.Clone
+	expect(atBase, "./...")
+	first.StopsEarly = true
+	expect(project.Command, "./...")
+}
