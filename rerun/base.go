@@ -59,17 +59,23 @@ type cannotRun string
 
 func (c cannotRun) Error() string { return string(c) }
 
-// RunAtBase runs all tests at the base, unless that has been done, for [Session.WholeBase].
-// If the base cannot run, it returns why.
-func (s *Session) RunAtBase(ctx context.Context) (whyNot string, err error) {
-	if s.wholeBase == nil {
-		s.logf("Running %s at the base, %s", s.First.CommandID.Name, s.Base.name())
-		_, err = s.runAtBase(ctx, runner.Request{})
+// RunAtBase runs all tests at the base, since only its results show which were deleted or
+// switched off. Call it after [Session.Settle]; it has a budget of its own. See [Session.WholeBase].
+// If the base cannot run, the first run gets a note.
+func (s *Session) RunAtBase(ctx context.Context) error {
+	hasTests := slices.ContainsFunc(s.First.Results, func(r testdelta.Result) bool { return r.ID != s.First.CommandID })
+	if s.wholeBase != nil || !hasTests && s.First.Opaque {
+		return nil
 	}
-	if cannot, ok := errors.AsType[cannotRun](err); ok {
-		return string(cannot), nil
+	s.logf("Running %s at the base, %s, as the change may take out tests", s.First.CommandID.Name, s.Base.name())
+	ctx, cancel := context.WithTimeoutCause(ctx, s.Budget, errOutOfTime)
+	defer cancel()
+	_, err := s.runAtBase(ctx, runner.Request{})
+	if _, cannot := errors.AsType[cannotRun](err); cannot || errors.Is(err, errOutOfTime) {
+		s.First.Notes = append(s.First.Notes, "tests that were removed or skipped may not be listed, as "+err.Error())
+		return nil
 	}
-	return "", err
+	return err
 }
 
 func (s *Session) runAtBase(ctx context.Context, req runner.Request) (*runner.Outcome, error) {

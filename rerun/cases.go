@@ -42,7 +42,7 @@ func (s *Session) openCases(tests []*gate.Test, from int, hasBaseline bool) (cas
 		}
 		c := &open{at: from + i, test: runner.TestOf(t.Result), why: t.Reason}
 		c.Failure, c.Tests, c.Base = t.Failure(), len(s.First.Results), s.Base.name()
-		c.Isolated = s.First.Isolated
+		c.Isolated, c.Wrote = s.First.Isolated, s.written.mayMend(&c.Failure)
 		c.KnownFlake, c.New = t.Verdict == gate.Flaky, hasBaseline && t.Transition == diff.New && !t.StandsForSuite()
 		// A test may fail with its group at the base only for lack of one that runs earlier.
 		c.WholeBase = !s.First.Isolated && (t.Was == testdelta.Passed || c.Tests <= smallSuite) || t.Ownerless && !s.First.CanSkip
@@ -103,8 +103,9 @@ func (s *Session) settleAll(ctx context.Context, cases []*open) error {
 func (s *Session) settle(ctx context.Context, cases []*open) error {
 	for {
 		outOfTime := errors.Is(context.Cause(ctx), errOutOfTime)
+		hurry := time.Since(s.started) > (s.Budget-s.First.Took)/2 // a run of all tests may be still to come
 		cases = slices.DeleteFunc(cases, func(c *open) bool {
-			c.Hurry, c.OutOfTime = time.Since(s.started)+s.First.Took > s.Budget/2, outOfTime
+			c.Hurry, c.OutOfTime = hurry, outOfTime
 			d := Decide(c.Case)
 			if c.next = d.Next; d.Verdict != "" {
 				s.conclude(c, d)
@@ -124,10 +125,7 @@ func (s *Session) settle(ctx context.Context, cases []*open) error {
 }
 
 func (s *Session) conclude(c *open, d Decision) {
-	switch {
-	case d.Verdict == gate.Flaky && s.rewrote != "":
-		d.Verdict, d.Reason = gate.Unproven, d.Reason+", but the first run wrote "+s.rewrote
-	case d.Verdict == gate.Flaky && c.KnownFlake:
+	if d.Verdict == gate.Flaky && c.KnownFlake {
 		d.Reason += "; in the history it " + c.why
 	}
 	s.evidence[c.at] = &gate.Evidence{Verdict: d.Verdict, Reason: d.Reason, Changed: d.Changed, Base: s.Base.Commit, Tries: c.Tries}

@@ -87,13 +87,15 @@ func (f *results) take(c *open) testdelta.Failure {
 	return testdelta.Failure{Status: status}
 }
 
-// movedFrom returns a red result with a test's name, in a suite or file where the change no longer has it.
-func (f *results) movedFrom(id testdelta.ID, here *results) *testdelta.Result {
+// movedFrom returns a result with a test's name, in a suite or file where the change no longer has it. A red one comes first.
+func (f *results) movedFrom(id testdelta.ID, here *results) (moved *testdelta.Result) {
 	for i := range f.Results {
-		if r := &f.Results[i]; r.Name == id.Name && r.Status.Red() && !f.taken[r] && len(here.of(r.ID)) == 0 {
-			f.taken[r] = true
-			return r
+		if r := &f.Results[i]; r.Name == id.Name && r.Status.Significant() && !f.taken[r] && len(here.of(r.ID)) == 0 {
+			if moved = r; r.Status.Red() {
+				f.taken[r] = true
+				break
+			}
 		}
 	}
-	return nil
+	return moved
 }

@@ -2,35 +2,59 @@ package rerun
 
 import (
 	"context"
-	"os"
-	"path/filepath"
+	"path"
+	"slices"
 	"strings"
 
-	"github.com/testdelta/testdelta/internal/git"
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/lazy"
+	"github.com/testdelta/testdelta/runner/worktree"
 )
 
-var snapshotName = lazy.Regexp(`(?i)snap|golden|approved|expected`)
+var (
+	snapshotName = lazy.Regexp(`(?i)snap|golden|approved|expected`)
+	lacksFile    = lazy.Regexp(`(?i)no such file|ENOENT|FileNotFound|NoSuchFile|cannot find the (file|path)|does not exist`)
+)
 
-// rewritten returns a tracked file or a snapshot that was written since the first run
-// began, if any. A test that writes what it expects passes the next time, and is no flake.
-func (s *Session) rewritten(ctx context.Context) string {
+// written is the files that the first run wrote.
+type written []worktree.Edit
+
+func (s *Session) listWritten(ctx context.Context) written {
 	top := s.Base.top()
 	if s.Here != nil {
 		top = s.Here.Top
 	}
 	if top == "" || s.Began.IsZero() {
-		return ""
+		return nil
 	}
-	out, _ := git.Repo(top).Run(ctx, "status", "--porcelain", "--no-renames", "--untracked-files=all", "-z") // git has answered before
-	for line := range strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 }) {
-		name := line[len("XY "):]
-		if strings.HasPrefix(line, "??") && !snapshotName().MatchString(name) {
-			continue
+	edits, _ := (&worktree.Repo{Top: top}).Edits(ctx) // git has answered before
+	return slices.DeleteFunc(edits, func(e worktree.Edit) bool { return e.Modified.Before(s.Began) })
+}
+
+// mayMend returns a file that may make a test pass from now on, if there is one: a tracked
+// file, a snapshot, or one that the failure says is missing. A fresh checkout would fail again.
+func (w written) mayMend(f *testdelta.Failure) string {
+	text := strings.ReplaceAll(textOf(f), `\`, "/")
+	var named []string
+	if len(w) > 0 && lacksFile().MatchString(text) {
+		for line := range strings.Lines(text) {
+			if lacksFile().MatchString(line) {
+				named = append(named, strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("/ \t\r\n:'\"(),", r) })...)
+			}
 		}
-		if info, err := os.Lstat(filepath.Join(top, name)); err == nil && !info.ModTime().Before(s.Began) {
-			return name
+	}
+	for _, e := range w {
+		if !e.Untracked || !e.Ignored && snapshotName().MatchString(e.Name) || slices.Contains(named, path.Base(e.Name)) {
+			return e.Name
 		}
 	}
 	return ""
+}
+
+// textOf returns all that a failure says.
+func textOf(f *testdelta.Failure) string {
+	if f.Fingerprint == nil {
+		return f.Message
+	}
+	return f.Message + "\n" + f.Fingerprint.Lines
 }

@@ -33,8 +33,8 @@ type Session struct {
 	// Log, if set, is told what is being run.
 	Log func(string)
 
-	started   time.Time              // of the reruns
-	rewrote   string                 // see rewritten
+	started   time.Time // of the reruns
+	written   written
 	evidence  map[int]*gate.Evidence // by position in First.Results
 	cutShort  bool                   // the first run may lack tests
 	leftOut   string                 // what the last rerun of everything could not run
@@ -57,6 +57,7 @@ func (s *Session) Settle(ctx context.Context, judge func() (*gate.Outcome, error
 	if err := s.prepareHere(ctx); err != nil {
 		return nil, err
 	}
+	s.pruneCache()
 	for judged := 0; judged < len(s.First.Results); {
 		o, err := judge()
 		if err != nil {

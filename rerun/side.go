@@ -33,7 +33,7 @@ func (s *Session) prepareHere(ctx context.Context) (err error) {
 	s.here.sources = source.Open(ctx, s.here.command.Dir)
 	if s.First.Counts().Red() > 0 {
 		s.here.normalize(s.First, s.Base.top())
-		s.rewrote = s.rewritten(ctx)
+		s.written = s.listWritten(ctx)
 	}
 	return nil
 }

@@ -27,10 +27,12 @@ type tally struct {
 	// findings marks the output of a compiler or a linter, or a failure of the command itself.
 	findings bool
 
-	here, base counts
-	at         [testdelta.Alone + 1]counts // here, by extent
-	absent     int                         // tries at the base that did not run the test
-	neverRun   bool                        // here, not even with all tests
+	here, base      counts
+	at              [testdelta.Alone + 1]counts // here, by extent
+	absent          int                         // tries at the base that did not run the test
+	failedAfterPass bool                        // here
+	absentAt        testdelta.Extent            // the widest of those
+	neverRun        bool                        // here, not even with all tests
 
 	widest, baseWidest testdelta.Extent // of the tries so far
 	narrowest          testdelta.Extent // at which the runner can run this test
@@ -41,7 +43,7 @@ type tally struct {
 }
 
 func count(c *Case) *tally {
-	t := &tally{Case: c, widest: testdelta.Alone, baseWidest: testdelta.Alone, narrowest: testdelta.Alone}
+	t := &tally{Case: c, absentAt: testdelta.Alone, widest: testdelta.Alone, baseWidest: testdelta.Alone, narrowest: testdelta.Alone}
 	t.findings = c.Failure.Ownerless && (c.Failure.Fingerprint == nil || c.Failure.Fingerprint.Kind == "")
 	if c.Narrowest != nil {
 		t.narrowest = *c.Narrowest
@@ -51,10 +53,12 @@ func count(c *Case) *tally {
 		case try.AtBase:
 			if t.base.add(try.Status); !ran {
 				t.absent++
+				t.absentAt = min(t.absentAt, try.Extent)
 			}
 			t.baseWidest = min(t.baseWidest, try.Extent)
 		case ran:
 			t.here.add(try.Status)
+			t.failedAfterPass = t.failedAfterPass || try.Status.Red() && t.here.passed > 0
 			t.at[try.Extent].add(try.Status)
 			t.widest = min(t.widest, try.Extent)
 		case try.Extent == testdelta.WithAll:
@@ -104,6 +108,11 @@ func (t *tally) failsAt() testdelta.Extent {
 }
 
 func (t *tally) lackedByBase() bool { return t.absent > 0 && t.base.tries() == 0 && t.NoBase == "" }
+
+// mayBeElsewhere reports whether the base may have the test in a group that was not run there.
+func (t *tally) mayBeElsewhere() bool {
+	return t.lackedByBase() && t.MayHaveMoved && t.baseWidest != testdelta.WithAll
+}
 
 // failures returns the prints of the failures on one side.
 func (t *tally) failures(atBase bool) (prints []*fingerprint.Print) {

@@ -10,13 +10,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/internal/realpath"
 	"github.com/testdelta/testdelta/judge"
 	"github.com/testdelta/testdelta/rerun"
 	"github.com/testdelta/testdelta/runner"
-	"github.com/testdelta/testdelta/runner/worktree"
 )
 
 // Job says what to run. It needs only a Command. Close it after the last use.
@@ -60,8 +58,9 @@ func (j *Job) Settle(ctx context.Context) (_ *gate.Outcome, err error) {
 	}
 	s := &rerun.Session{Runner: r, Command: command, First: first, Setup: j.Setup, Budget: j.Budget, Log: j.Log, Began: began}
 	s.Base = &rerun.Base{Names: j.Names}
-	if first.Counts().Red() > 0 {
-		j.chooseBase(ctx, s.Base, command.Dir, c)
+	losesTests := j.mayLoseMany(ctx, command.Dir, c)
+	if first.Counts().Red() > 0 || losesTests {
+		j.chooseBase(ctx, s, c)
 	}
 	defer func() { err = errors.Join(err, s.Base.Close()) }()
 	compared := len(first.Results)
@@ -73,6 +72,9 @@ func (j *Job) Settle(ctx context.Context) (_ *gate.Outcome, err error) {
 		}
 		return j.Gate.CheckAll(c)
 	})
+	if err == nil && losesTests {
+		err = s.RunAtBase(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -89,34 +91,4 @@ func (j *Job) Settle(ctx context.Context) (_ *gate.Outcome, err error) {
 		rerun.DropGuesses(o)
 	}
 	return o, nil
-}
-
-// chooseBase fills in the base commit or, if there is none, why. Failures that come and go need none.
-func (j *Job) chooseBase(ctx context.Context, base *rerun.Base, dir string, c gate.Comparison) {
-	var err error
-	if base.Repo, err = worktree.Open(ctx, dir); err != nil {
-		base.Why = err.Error()
-		return
-	}
-	run, baseline := c.Run, c.Past.Baseline()
-	if baseline == nil {
-		baseline = new(testdelta.PastRun)
-	}
-	switch {
-	case j.Base == "" && run.Branched && run.Fork != "":
-		base.Base = worktree.Base{Commit: run.Fork, Why: "the commit where this change left " + run.Base}
-	case j.Base == "" && baseline.Commit != "" && (run.OnBase() || run.Branched):
-		// On the base branch, a commit with no run may have brought the failure, and nobody has been told.
-		base.Base = worktree.Base{Commit: baseline.Commit, Why: c.Past.Origin().Why}
-	case j.Base == "" && run.OnBase() && run.Ancestry.BeforePush != "":
-		// Any commit of the push may have brought the failure.
-		base.Base = worktree.Base{Commit: run.Ancestry.BeforePush, Why: "the commit before this push"}
-	default:
-		base.Base, err = base.Repo.Base(ctx, j.Base, run.Dirty)
-		if err != nil && j.Base == "" && run.OnBase() && run.Fork != "" { // only the flags say that it is on the base branch
-			base.Base = worktree.Base{Commit: run.Fork, Why: "the parent commit"}
-		} else if err != nil {
-			base.Base = worktree.Base{Why: err.Error()}
-		}
-	}
 }

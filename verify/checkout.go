@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,7 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/testdelta/testdelta/internal/git"
-	"github.com/testdelta/testdelta/internal/lazy"
+	"github.com/testdelta/testdelta/internal/losses"
 	"github.com/testdelta/testdelta/runner/worktree"
 )
 
@@ -43,12 +42,12 @@ func openCheckout(ctx context.Context, dir, commit, base string, reports []strin
 	c.own = written{}
 	byChecks := c.readWritten()
 	for _, e := range edits {
-		if e.untracked && c.fits(reports, e.name) {
+		if e.Untracked && c.fits(reports, e.Name) {
 			continue
 		}
 		// It may have been the user who saved it while the checks ran, so it still picks tests.
-		if c.changed = append(c.changed, e.name); !byChecks.has(e) {
-			c.own[e.name] = e.modified
+		if c.changed = append(c.changed, e.Name); !byChecks.has(e) {
+			c.own[e.Name] = e.Modified
 		}
 	}
 	target := *repo
@@ -75,40 +74,9 @@ func (c *checkout) listChanged(ctx context.Context, commit string) error {
 	}
 	c.changed = append(c.changed, committed...)
 	slices.Sort(c.changed)
-	if c.changed = slices.Compact(c.changed); c.from.Commit != "" && slices.ContainsFunc(c.changed, mayHoldTests().MatchString) {
-		// If git cannot tell, the base is not asked.
-		diff, _ := c.git(ctx, slices.DeleteFunc([]string{"diff", "-U0", "--no-ext-diff", "--no-color", "-M", c.from.Commit, c.other}, func(s string) bool { return s == "" })...)
-		c.losesTests = losesTests(diff)
-	}
+	c.changed = slices.Compact(c.changed)
+	c.losesTests = c.from.Commit != "" && slices.ContainsFunc(c.changed, losses.MayHoldTests) && losses.Find(ctx, c.Top, c.from.Commit, c.other).Any()
 	return err
-}
-
-var (
-	mayHoldTests = lazy.Regexp(`(?i)test|spec|\.rs$`)
-	declaresTest = lazy.Regexp(`^-\s*(func (Test|Example|Fuzz)\w*|(async )?def test\w*|class Test\w*|@\w*Test\b|#\[\w*(::)?test\b|\[(Fact|Theory|Test)\b|(it|test|specify|scenario|t\.Run)\b[ (.].{0,40})`)
-	switchesOff  = lazy.Regexp(`^\+.*(?i:\bskip|@Disabled|@Ignore|#\[ignore|\bx(it|describe|test)\b|\.(only|todo|fixme)\b|go:build|\bpending\b)`)
-)
-
-// losesTests reports whether a diff takes out a line that declares a test, or adds one that may skip some.
-// An edited line is both taken out and added.
-func losesTests(diff string) bool {
-	declared, inTests := map[string]int{}, false
-	for line := range strings.Lines(diff) {
-		switch {
-		case strings.HasPrefix(line, "diff --git "):
-			inTests = mayHoldTests().MatchString(strings.TrimSpace(line))
-		case !inTests:
-		case switchesOff().MatchString(line):
-			return true
-		case line[0] == '-' || line[0] == '+':
-			if m := declaresTest().FindStringSubmatch("-" + line[1:]); m != nil && line[0] == '-' {
-				declared[m[1]]--
-			} else if m != nil {
-				declared[m[1]]++
-			}
-		}
-	}
-	return slices.ContainsFunc(slices.Collect(maps.Values(declared)), func(n int) bool { return n < 0 })
 }
 
 // fits reports whether a file fits one of some globs from the job's folder, or lies in a folder that does.

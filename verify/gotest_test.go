@@ -39,7 +39,7 @@ func TestARedBaseHidesNothingAndOnlyAffectedPackagesRun(t *testing.T) {
 	if slices.ContainsFunc(o.Tests, func(t *gate.Test) bool { return t.Name == "TestMail" }) {
 		t.Error("package mail was run")
 	}
-	if !slices.ContainsFunc(o.Tests, func(t *gate.Test) bool { return t.Rerun == "go test '-run=^TestTotal$' shop/cart" }) {
+	if !slices.ContainsFunc(o.Tests, func(t *gate.Test) bool { return t.Rerun == "go test -vet=off '-run=^TestTotal$' shop/cart" }) {
 		t.Error("no command reproduces TestTotal")
 	}
 
@@ -92,4 +92,29 @@ func TestAParentIsJudgedByItsOwnFailureAlone(t *testing.T) {
 	}
 	r.Write("a_test.go", fmt.Sprintf(source, "t.Error(2)"))
 	expect(t, r, verify.Job{NoChecks: true}, "TestA introduced, TestA/old inherited")
+}
+
+func TestVetIsNeitherLostNorInTheWayOfTests(t *testing.T) {
+	// Only the first of these is among the checks that go test makes by default.
+	const printf, assign = "import \"fmt\"\n\nvar _ = fmt.Sprintf(\"%d\", \"\")\n", "func f(a int) { a = a }\n"
+	r := repo(t, "go.mod", "module m\n\ngo 1.24\n", "a/a.go", "package a\n\nconst A = 1\n", "a/a_test.go", goTest("a", "A", "A != 1"))
+	r.Write("a/more_test.go", "package a\n\n"+assign)
+	expect(t, r, verify.Job{}, "go vet introduced")
+	r.Write("a/more_test.go", "package a\n")
+	r.Write("untested/b.go", "package b\n\n"+assign)
+	expect(t, r, verify.Job{}, "go vet introduced")
+
+	r.Write("a/more_test.go", "package a\n\n"+printf)
+	r.Commit("findings")
+	r.Write("a/a.go", "package a\n\nconst A = 2\n")
+	expect(t, r, verify.Job{Base: "HEAD"}, "TestA introduced, go vet inherited")
+}
+
+func TestATestMainThatRunsNothingBlocks(t *testing.T) {
+	r := repo(t, "go.mod", "module m\n\ngo 1.24\n", "a/a_test.go", goTest("a", "A", "false"),
+		"b/b_test.go", goTest("b", "B", "false"), "b/c_test.go", goTest("b", "C", "false"), "b/d_test.go", goTest("b", "D", "false"))
+	r.Write("b/main_test.go", "package b\n\nimport (\n\t\"os\"\n\t\"testing\"\n)\n\nfunc TestMain(*testing.M) { os.Exit(0) }\n")
+	if o := expect(t, r, verify.Job{NoChecks: true}, ""); o.Passed() || len(o.Removed) != 3 {
+		t.Errorf("passed: %v, with %d tests removed", o.Passed(), len(o.Removed))
+	}
 }

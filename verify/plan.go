@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/gate/config"
@@ -26,12 +27,19 @@ type task struct {
 	skipped    string // why it is not run
 	selected   bool   // it runs only some of the tests
 	mayBeEmpty bool   // it is one of Go's own, in a module that may only list tools
+	vet        *task  // the "go vet" that this "go test" can do as well
 	evidence   map[int]*gate.Evidence
 }
 
 var noPackages = lazy.Regexp(`^go: warning: "./..." matched no packages\nno packages to \w+$`)
 
 func (t *task) name() string { return cmp.Or(t.Command.Name, t.Command.String()) }
+
+// conclude gives a task its one result, without running it.
+func (t *task) conclude(status testdelta.Status, message string) {
+	id := runner.CommandID(t.name())
+	t.First = &runner.Outcome{CommandID: id, Traits: runner.Traits{Opaque: true}, Run: &testdelta.Run{Results: []testdelta.Result{{ID: id, Status: status, Message: message}}}}
+}
 
 // newTask returns the task of a check in a folder, which is given from the top. It runs argv, if there is one.
 func (v *verifier) newTask(check config.Check, dir string, argv ...string) *task {
@@ -87,25 +95,30 @@ func (v *verifier) planForGo(ctx context.Context) (tasks []*task, err error) {
 			return nil, err
 		}
 		dir = path.Clean(filepath.ToSlash(dir))
-		add := func(name string, argv ...string) {
+		add := func(name string, argv ...string) *task {
 			if len(modules) > 1 {
 				name += " in " + dir
 			}
 			t := v.newTask(config.Check{Name: name}, dir, argv...)
 			t.mayBeEmpty, t.selected = true, !m.All && !v.losesTests
 			tasks = append(tasks, t)
+			return t
 		}
 		for _, why := range m.Why {
 			v.logf("%s", why)
 		}
+		test, packages := []string{"go", "test"}, m.Packages
+		var vet *task
 		if !v.NoChecks {
 			add("go build", "go", "build", "-o", os.DevNull, "./...")
-			add("go vet", "go", "vet", "./...")
+			vet = add("go vet", "go", "vet", "./...")
+			// A finding of vet's must not keep the tests from running.
+			test, packages = append(test, vetOff), slices.Concat(packages, m.Untested)
 		}
 		if m.All || v.losesTests { // a loss counts against the whole suite
-			add("go test", "go", "test", "./...")
+			add("go test", append(test, "./...")...).vet = vet
 		} else if len(m.Packages) > 0 {
-			add("go test", append([]string{"go", "test"}, m.Packages...)...)
+			add("go test", append(test, packages...)...).vet = vet
 		}
 	}
 	if len(tasks) == 0 {

@@ -101,7 +101,15 @@ func (j Job) Verify(ctx context.Context) (_ *gate.Outcome, err error) {
 // runAll runs each task once, and then settles their failures.
 func (v *verifier) runAll(ctx context.Context, tasks []*task) error {
 	for _, t := range tasks {
-		if err := v.runFirst(ctx, t); err != nil {
+		if err := v.testAndVet(ctx, t); err != nil {
+			return fmt.Errorf("%s: %w", t.name(), err)
+		}
+	}
+	for _, t := range tasks {
+		if t.First != nil {
+			continue
+		}
+		if err := v.runFirst(ctx, t, t.Command); err != nil {
 			return fmt.Errorf("%s: %w", t.name(), err)
 		}
 	}
@@ -113,15 +121,13 @@ func (v *verifier) runAll(ctx context.Context, tasks []*task) error {
 	return nil
 }
 
-func (v *verifier) runFirst(ctx context.Context, t *task) (err error) {
+func (v *verifier) runFirst(ctx context.Context, t *task, command runner.Command) (err error) {
 	if t.skipped != "" {
 		v.logf("Skipping %s: %s", t.name(), t.skipped)
-		id := runner.CommandID(t.name())
-		t.First = &runner.Outcome{CommandID: id, Run: &testdelta.Run{Results: []testdelta.Result{{ID: id, Status: testdelta.Skipped, Message: t.skipped}}}}
+		t.conclude(testdelta.Skipped, t.skipped)
 		return nil
 	}
 	v.logf("Running %s", t.name())
-	command := t.Command
 	if v.here != nil {
 		if command, err = rerun.Prepare(ctx, v.here, command, t.Setup); err != nil {
 			return err
@@ -143,16 +149,10 @@ func (v *verifier) settle(ctx context.Context, t *task) (err error) {
 		return nil
 	}
 	t.evidence, err = t.Settle(ctx, func() (*gate.Outcome, error) { return v.Gate.Check(t.First.Run, testdelta.Past{}) })
-	hasTests := slices.ContainsFunc(t.First.Results, func(r testdelta.Result) bool { return r.ID != t.First.CommandID })
-	if err != nil || !v.losesTests || v.NoBase || !hasTests && t.Runner.Name() == "script" {
+	if err != nil || !v.losesTests || v.NoBase {
 		return err
 	}
-	// Only the base's own results show which tests were deleted or switched off.
-	whyNot, err := t.RunAtBase(ctx)
-	if whyNot != "" {
-		t.First.Notes = append(t.First.Notes, "tests that were removed or skipped may not be listed, as "+whyNot)
-	}
-	return err
+	return t.RunAtBase(ctx)
 }
 
 func (v *verifier) logf(format string, args ...any) {

@@ -8,29 +8,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/natefinch/atomic"
+
+	"github.com/testdelta/testdelta/runner/worktree"
 )
 
-// edit is a file that differs from HEAD.
-type edit struct {
-	name      string // from the top, with slashes
-	untracked bool
-	modified  time.Time // zero if it was deleted
-}
-
-func (c *checkout) edits(ctx context.Context) ([]edit, error) {
-	lines, err := c.names(ctx, "status", "--porcelain", "--no-renames", "--untracked-files=all", "-z")
-	edits := make([]edit, len(lines))
-	for i, line := range lines {
-		edits[i] = edit{name: line[len("XY "):], untracked: strings.HasPrefix(line, "??")}
-		if info, err := os.Lstat(filepath.Join(c.Top, edits[i].name)); err == nil {
-			edits[i].modified = info.ModTime()
-		}
-	}
-	return edits, err
+func (c *checkout) edits(ctx context.Context) ([]worktree.Edit, error) {
+	edits, err := c.Edits(ctx)
+	return slices.DeleteFunc(edits, func(e worktree.Edit) bool { return e.Ignored }), err
 }
 
 // written is the files that checks left in the work tree, and when. They are no
@@ -51,9 +39,9 @@ func (c *checkout) readWritten() written {
 	return w
 }
 
-func (w written) has(e edit) bool {
-	at, ok := w[e.name]
-	return ok && at.Equal(e.modified)
+func (w written) has(e worktree.Edit) bool {
+	at, ok := w[e.Name]
+	return ok && at.Equal(e.Modified)
 }
 
 // noteWritten keeps the list of what checks have written.
@@ -64,8 +52,8 @@ func (c *checkout) noteWritten(ctx context.Context) error {
 	}
 	w := written{}
 	for _, e := range edits {
-		if _, own := c.own[e.name]; !own {
-			w[e.name] = e.modified
+		if _, own := c.own[e.Name]; !own {
+			w[e.Name] = e.Modified
 		}
 	}
 	data, err := json.Marshal(w)

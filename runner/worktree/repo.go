@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/testdelta/testdelta"
@@ -78,8 +79,13 @@ func (r *Repo) forkOfBaseBranch(ctx context.Context) (Base, error) {
 		return Base{}, err
 	}
 	if !run.Branched { // what has not been pushed is the change
-		pushed, _ := r.git(ctx, "merge-base", r.Head, "refs/remotes/origin/"+run.Base)
-		return Base{cmp.Or(pushed, r.Head), "the merge base with origin/" + run.Base}, nil
+		remotes, _ := r.git(ctx, "for-each-ref", "--format=%(refname)", "refs/remotes/*/"+run.Base)
+		refs := strings.Fields(remotes)
+		if own := "refs/remotes/origin/" + run.Base; slices.Contains(refs, own) {
+			refs = []string{own}
+		}
+		pushed, _ := r.git(ctx, append([]string{"merge-base", r.Head}, refs...)...)
+		return Base{cmp.Or(pushed, r.Head), "the last commit of " + run.Base + " that was pushed"}, nil
 	}
 	if run.Fork == "" {
 		return Base{}, errors.New("cannot tell where this change left the base branch: name it with --base; in a shallow clone, fetch more")

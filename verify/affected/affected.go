@@ -19,6 +19,7 @@ const maxReasons = 8
 type Module struct {
 	Dir      string   // absolute, with symbolic links resolved
 	Packages []string // import paths to test, sorted; only those with test files
+	Untested []string // affected import paths with no test files, sorted
 	All      bool     // test "./...": Packages is incomplete if the module could not be listed
 	Why      []string // a few lines for people: what was chosen and why
 	Total    int      // packages with tests
@@ -74,7 +75,9 @@ func (s *selector) choose(g *graph) (m Module, touched bool) {
 	var reasons []string
 	for _, p := range g.own {
 		if !p.hasTests() {
-			touched = touched || s.changedCode(g.closure(p.ImportPath)) != ""
+			if s.changedCode(g.closure(p.ImportPath)) != "" {
+				m.Untested = append(m.Untested, p.ImportPath)
+			}
 			continue
 		}
 		m.Total++
@@ -95,7 +98,7 @@ func (s *selector) choose(g *graph) (m Module, touched bool) {
 		reasons = append(reasons[:maxReasons], fmt.Sprintf("and %d more", more))
 	}
 	m.Why = append([]string{fmt.Sprintf("%d of %d packages with tests", len(m.Packages), m.Total)}, reasons...)
-	return m, touched || len(m.Packages) > 0
+	return m, len(m.Packages)+len(m.Untested) > 0
 }
 
 // reason says why the tests of p have to run, or returns "".
