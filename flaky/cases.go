@@ -32,7 +32,7 @@ func NewCases(run *testdelta.Run, past testdelta.Past) *Cases {
 func (cs *Cases) Of(r *testdelta.Result) Case {
 	c := Case{Result: r, Run: &cs.run.Info, OwnRuns: cs.past.OwnRuns(r.ID), OtherBranches: cs.past.OtherBranches(r.ID)}
 	if h := cs.past.Of(r.ID); h != nil {
-		c.Samples, c.Spread = h.Samples, cs.spread(nil, new(r.Failure()))
+		c.Samples, c.Spread = h.Samples, func() []Spread { return cs.spread(nil, new(r.Failure())) }
 	}
 	return c
 }
@@ -46,7 +46,7 @@ func (cs *Cases) Earlier(id testdelta.ID, samples []testdelta.Sample, f *testdel
 			r.Retries = append(r.Retries, testdelta.Attempt{Status: f.Status, Message: f.Message, Fingerprint: f.Fingerprint})
 		}
 	}
-	return Case{Result: r, Run: &s.Run.Info, Samples: samples[1:], Spread: cs.spread(s.Run, f)}
+	return Case{Result: r, Run: &s.Run.Info, Samples: samples[1:], Spread: func() []Spread { return cs.spread(s.Run, f) }}
 }
 
 // spread returns [Case.Spread] for a failure in an earlier run or, given nil, in the run being judged.

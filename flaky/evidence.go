@@ -1,7 +1,6 @@
 package flaky
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -44,8 +43,10 @@ func (Evidence) Excuse(c Case) (why string, ok bool) {
 			why, refusal = "", "it resembles an earlier flake, but has "+unseen
 		}
 	}
-	if why = cmp.Or(why, e.outage()); why == "" {
-		return refusal, false
+	if why == "" {
+		if why = e.outage(); why == "" {
+			return refusal, false
+		}
 	}
 	if limit := e.maxFlakeRuns(); e.streak >= limit {
 		return fmt.Sprintf("red %d times in a row, and its flakes are gone within %d", e.streak+1, limit), false

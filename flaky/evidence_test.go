@@ -174,7 +174,7 @@ func TestWhatCountsAsAnOutage(t *testing.T) {
 		{"the test's own flakes had other values", ".b.b.w", 3, []flaky.Spread{outage(5, 3, 0), outage(9, 3, 0)}, true},
 	} {
 		of := caseOf(c.story)
-		of.Spread = append([]flaky.Spread{{Tests: c.now}}, c.earlier...)
+		of.Spread = func() []flaky.Spread { return append([]flaky.Spread{{Tests: c.now}}, c.earlier...) }
 		if why, ok := (flaky.Evidence{}).Excuse(of); ok != c.want {
 			t.Errorf("%s: got %t (%s)", c.about, ok, why)
 		}
@@ -219,11 +219,11 @@ func TestSpread(t *testing.T) {
 		runs := failing(c.message, c.red...)
 		past, r := testdelta.PastOf(runs[1:]...), &runs[0].Results[0]
 		cases, samples := flaky.NewCases(runs[0], past), past.Of(r.ID).Samples
-		if got := fmt.Sprint(cases.Of(r).Spread); got != c.now {
+		if got := fmt.Sprint(cases.Of(r).Spread()); got != c.now {
 			t.Errorf("%v: got %s, want %s", c.red, got, c.now)
 		}
 		if c.baseline != "" {
-			if got := fmt.Sprint(cases.Earlier(r.ID, samples, &samples[0].Failures[0]).Spread); got != c.baseline {
+			if got := fmt.Sprint(cases.Earlier(r.ID, samples, &samples[0].Failures[0]).Spread()); got != c.baseline {
 				t.Errorf("%v, in the baseline: got %s, want %s", c.red, got, c.baseline)
 			}
 		}
@@ -232,7 +232,7 @@ func TestSpread(t *testing.T) {
 
 func TestAnotherFailureIsNoPartOfASpread(t *testing.T) {
 	runs := append(failing("no registry", 0, 3), failing("no tax", 4)...)
-	if got := flaky.NewCases(runs[0], testdelta.PastOf(runs[1:]...)).Of(&runs[0].Results[0]).Spread; len(got) != 1 {
+	if got := flaky.NewCases(runs[0], testdelta.PastOf(runs[1:]...)).Of(&runs[0].Results[0]).Spread(); len(got) != 1 {
 		t.Errorf("got %v", got)
 	}
 }

@@ -39,8 +39,9 @@ type Case struct {
 	// OtherBranches are its results on branches that share no commit with the change.
 	OtherBranches []testdelta.Sample
 	// Spread says how many tests this same failure hit in its run, and then in
-	// each earlier run in which it hit any. It is empty if it hit few now.
-	Spread []Spread
+	// each earlier run in which it hit any. That is empty if it hit few now. It is a
+	// function because it reads the failures of all tests. It may be nil.
+	Spread func() []Spread
 }
 
 // Spread is what one failure did in one run.

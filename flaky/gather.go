@@ -11,10 +11,10 @@ import (
 // The present streak is left out, so that the evidence stays the same while it grows.
 type evidence struct {
 	Case
-	print      *fingerprint.Print
-	streak     int // red results in a row before this one, the change's own included
-	baseStreak int // those on the base branch
-	runs       int // executions before those
+	print      *fingerprint.Print // nil if the test has no flakes
+	streak     int                // red results in a row before this one, the change's own included
+	baseStreak int                // those on the base branch
+	runs       int                // executions before those
 
 	short, long []streak             // with a failure that resembles this one
 	otherShort  []streak             // without one
@@ -34,7 +34,7 @@ func gather(c Case) *evidence {
 	}
 	streaks, runs := endedStreaks(before)
 	onBase, elsewhere := retryPasses(before), slices.DeleteFunc(retryPasses(c.OtherBranches), madeByItsBranch)
-	if e.runs = runs; len(streaks)+len(onBase)+len(elsewhere)+len(c.Spread) == 0 {
+	if e.runs = runs; len(streaks)+len(onBase)+len(elsewhere) == 0 {
 		return e
 	}
 	e.print = fingerprint.OfResult(c.Result)

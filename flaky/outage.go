@@ -3,6 +3,7 @@ package flaky
 import (
 	"fmt"
 
+	"github.com/testdelta/testdelta/internal/fingerprint"
 	"github.com/testdelta/testdelta/internal/words"
 )
 
@@ -18,11 +19,15 @@ const (
 // it hits several now. One outage is enough only if the failure names ports,
 // ids or times. Otherwise it looks like a break and its revert.
 func (e *evidence) outage() string {
-	if len(e.Spread) == 0 || e.Spread[0].Tests < outageSize {
+	if e.Spread == nil {
+		return ""
+	}
+	spread := e.Spread()
+	if len(spread) == 0 || spread[0].Tests < outageSize {
 		return ""
 	}
 	outages, recovered, otherwise := 0, 0, 0
-	for _, s := range e.Spread[1:] {
+	for _, s := range spread[1:] {
 		switch {
 		case s.Back <= e.baseStreak:
 		case s.Tests >= outageSize && s.Recovered > 0:
@@ -31,9 +36,9 @@ func (e *evidence) outage() string {
 			otherwise += s.Lasted + s.Recovered
 		}
 	}
-	if recovered <= outageSize || recovered < outageOdds*otherwise || outages == 1 && !e.print.HasVolatile() {
+	if recovered <= outageSize || recovered < outageOdds*otherwise || outages == 1 && !fingerprint.OfResult(e.Result).HasVolatile() {
 		return ""
 	}
 	return fmt.Sprintf("an outage: it struck %d tests now, and %d in %s that passed in the next",
-		e.Spread[0].Tests, recovered, words.Count(outages, "earlier run"))
+		spread[0].Tests, recovered, words.Count(outages, "earlier run"))
 }

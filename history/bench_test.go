@@ -10,7 +10,6 @@ import (
 	"github.com/testdelta/testdelta/formats"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/history"
-	"github.com/testdelta/testdelta/internal/trace"
 	"github.com/testdelta/testdelta/internal/workload"
 )
 
@@ -23,9 +22,7 @@ func BenchmarkGate(b *testing.B) {
 	for _, runs := range []int{100, 1000, 10_000} {
 		b.Run(strconv.Itoa(runs), func(b *testing.B) {
 			for h := history.New(history.Folder(folder)); recorded < runs; recorded++ {
-				run := suite.Next()
-				trace.Fill(run.Results) // as reading its report would
-				keep(b, h, run)
+				keep(b, h, workload.AsRead(suite.Next()))
 			}
 			if err := os.WriteFile(report, workload.JUnit(suite.Next()), 0o600); err != nil {
 				b.Fatal(err)

@@ -5,6 +5,7 @@ import (
 	"html"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 // JUnit returns a run as Surefire's reports are once they have been merged into one file.
@@ -22,7 +23,7 @@ func JUnit(run *testdelta.Run) []byte {
 				b = append(b, "/>\n"...)
 			case r.Status.Red():
 				b = fmt.Appendf(b, ">\n    <%s message=\"%s\" type=%q><![CDATA[%[3]s: %s\n]]></%[1]s>\n  </testcase>\n", word(r, "", "failure", "error", ""),
-					html.EscapeString(r.Message), word(r, "", "org.opentest4j.AssertionFailedError", "java.net.ConnectException", ""), r.Trace)
+					html.EscapeString(r.Message), exception(r), r.Trace)
 			default:
 				b = append(b, ">\n    <skipped message=\"waits for the new schema\"/>\n  </testcase>\n"...)
 			}
@@ -30,4 +31,18 @@ func JUnit(run *testdelta.Run) []byte {
 		b = append(b, "</testsuite>\n"...)
 	}
 	return append(b, "</testsuites>\n"...)
+}
+
+func exception(r testdelta.Result) string {
+	return word(r, "", "org.opentest4j.AssertionFailedError", "java.net.ConnectException", "")
+}
+
+// AsRead gives a run the failures that reading its [JUnit] report would, in much less time.
+func AsRead(run *testdelta.Run) *testdelta.Run {
+	for i := range run.Results {
+		if r := &run.Results[i]; r.Status.Red() {
+			trace.Explain(r, trace.Failure{Type: exception(*r), Message: r.Message, Trace: exception(*r) + ": " + r.Trace})
+		}
+	}
+	return run
 }

@@ -57,4 +57,3 @@ func ctrf(run *testdelta.Run) []byte {
 	}
 	return append(bytes.TrimSuffix(b, []byte(",")), "]}}\n"...)
 }
-

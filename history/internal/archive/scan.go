@@ -78,7 +78,7 @@ func (a *Archive) open(ctx context.Context, entries Index, positions []int) ([]*
 
 // Preload reads the parts of some entries on another processor, until stop is called. It
 // drops errors, since whoever needs the file will meet them. A run is expected to have about
-// so many results. If details is set, it unpacks the failures too.
+// so many results. If details is set, it unpacks failures and extras too.
 func (a *Archive) Preload(ctx context.Context, entries Index, results int, details bool) (stop func()) {
 	const bytesPerResult = 4 // with room to spare, so that the cache keeps them
 	runs := min(len(entries), cacheBytes/bytesPerResult/(results+1))
@@ -98,6 +98,7 @@ func (a *Archive) Preload(ctx context.Context, entries Index, results int, detai
 				}
 				if err == nil && details {
 					_ = p.UnpackDetails()
+					_, _ = p.Extras()
 				}
 			}
 		}

@@ -19,6 +19,7 @@ type Part struct {
 	failed []int32 // the slots that have details, in order
 
 	extras, durations, config section
+	extrasList                func() (List, error)
 	details                   details
 	version, size             int
 }
@@ -47,6 +48,7 @@ func Decode(data []byte) (*Part, error) {
 	if err := cmp.Or(c.end(), p.decode(string(header), p.version)); err != nil {
 		return nil, err
 	}
+	p.extrasList = sync.OnceValues(p.unpackExtras)
 	return p, p.readMarks(marks)
 }
 
@@ -69,7 +71,9 @@ func (p *Part) UnpackDetails() error {
 func (p *Part) Version() int { return p.version }
 
 // Extras returns the entries of the slots after the roster's.
-func (p *Part) Extras() (List, error) {
+func (p *Part) Extras() (List, error) { return p.extrasList() }
+
+func (p *Part) unpackExtras() (List, error) {
 	extras, err := unpackList(p.extras, p.version)
 	if err == nil && p.Shared+extras.Len() != p.Slots {
 		return List{}, ErrDamaged
@@ -134,8 +138,8 @@ func (p *Part) Outcome(slot int, m Mark, r *testdelta.Result, cache *DetailCache
 	return cache.read(p, p.details.texts[i], m, r)
 }
 
-// Size estimates the memory that the part holds once its details are unpacked, in bytes.
+// Size estimates the memory that the part holds once its details and extras are unpacked, in bytes.
 func (p *Part) Size() int {
 	const compression = 8
-	return 1024 + p.size + len(p.marks) + 20*len(p.failed) + compression*len(p.details.packed)
+	return 1024 + p.size + len(p.marks) + 20*len(p.failed) + compression*(len(p.details.packed)+len(p.extras))
 }

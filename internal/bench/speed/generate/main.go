@@ -18,7 +18,6 @@ import (
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/history/jsonl"
-	"github.com/testdelta/testdelta/internal/trace"
 	"github.com/testdelta/testdelta/internal/workload"
 )
 
@@ -108,12 +107,11 @@ func export() error {
 
 // record stores the i-th run, with the identities that the format's reader gives its tests.
 func record(h *history.History, format string, i int, run *testdelta.Run) (err error) {
-	if format != "junit" {
-		if run, err = readBack(format, run); err != nil {
-			return err
-		}
+	if format == "junit" {
+		run = workload.AsRead(&testdelta.Run{Info: run.Info, Results: slices.Clone(run.Results)})
+	} else if run, err = readBack(format, run); err != nil {
+		return err
 	}
-	trace.Fill(run.Results) // as reading its report would
 	run.ID = strconv.Itoa(i + 1)
 	_, err = h.Record(context.Background(), run)
 	return err
