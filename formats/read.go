@@ -81,19 +81,22 @@ func (w *worker) read(ctx context.Context, at file, r io.Reader) (report, error)
 		return report{}, err
 	}
 	var run *testdelta.Run
-	grouped := &groupReader{Reader: text}
+	var groups []readtext.Group
 	if format.add != nil {
 		err = format.add(text)
 	} else {
+		grouped := &groupReader{Reader: text}
 		run, err = format.Read(in.withLen(grouped, len(head)))
+		groups = grouped.groups
 	}
-	if n := len(grouped.groups); n > 0 && (run == nil || grouped.groups[n-1].To > len(run.Results)) {
-		grouped.groups = nil // a format that wraps a built-in one has dropped results
+	if n := len(groups); n > 0 && (run == nil || groups[n-1].To > len(run.Results)) {
+		groups = nil // a format that wraps a built-in one has dropped results
 	}
 	if err == nil {
 		_, err = io.Copy(io.Discard, text) // read the rest, so that the digest and gzip's checksum cover the whole file
 	}
-	return report{found: true, run: run, groups: grouped.groups, folder: filepath.Dir(at.real), digest: in.hash.Sum64()}, err
+	folder := at.real[:max(strings.LastIndexByte(at.real, filepath.Separator), 0)] // the path is clean already
+	return report{found: true, run: run, groups: groups, folder: folder, digest: in.hash.Sum64()}, err
 }
 
 // decode returns the start of the input and the whole of it, both

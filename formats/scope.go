@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats/internal/jsonreport"
 	"github.com/testdelta/testdelta/internal/git"
 	"github.com/testdelta/testdelta/internal/realpath"
@@ -24,7 +25,8 @@ func makeScopesRelative(reports []report, dir string) {
 			continue
 		}
 		var outside, relative []*string
-		for i := range r.run.Results {
+		starts := scopeStarts(r.run.Results)
+		for _, i := range starts {
 			switch id := &r.run.Results[i].ID; {
 			case id.Scope == "" || id.ScopeFile() != id.Scope:
 			case !jsonreport.IsAbsolute(id.Scope):
@@ -43,8 +45,34 @@ func makeScopesRelative(reports []report, dir string) {
 			}
 		}
 		if len(relative) > 0 {
-			prefix(relative, projectFolder(relative, r.folder, tops()))
+			folder := projectFolder(relative, r.folder, tops())
+			for _, scope := range relative {
+				*scope = folder + *scope
+			}
 		}
+		spreadScopes(r.run.Results, starts)
+	}
+}
+
+// scopeStarts returns the index of each result whose scope is not that of the one before.
+func scopeStarts(results []testdelta.Result) (starts []int) {
+	for i := range results {
+		if i == 0 || results[i].Scope != results[i-1].Scope {
+			starts = append(starts, i)
+		}
+	}
+	return starts
+}
+
+// spreadScopes gives the scope at each start to the results up to the next.
+func spreadScopes(results []testdelta.Result, starts []int) {
+	for _, start := range slices.Backward(starts) {
+		if last := len(results) - 1; results[last].Scope != results[start].Scope {
+			for i := start + 1; i <= last; i++ {
+				results[i].Scope = results[start].Scope
+			}
+		}
+		results = results[:start]
 	}
 }
 
@@ -102,17 +130,6 @@ func allExist(folder string, files []string, skip int) bool {
 		_, err := os.Lstat(folder + file[skip:])
 		return err != nil || !filepath.IsLocal(file[skip:])
 	})
-}
-
-// prefix starts each path with a folder. Neighbours that were equal share one string.
-func prefix(paths []*string, folder string) {
-	var was, is string
-	for i := 0; i < len(paths) && folder != ""; i++ {
-		if *paths[i] != was {
-			was, is = *paths[i], folder+*paths[i]
-		}
-		*paths[i] = is
-	}
 }
 
 // folderOf returns a path up to and with its last slash.
