@@ -51,6 +51,9 @@ func (Evidence) Excuse(c Case) (why string, ok bool) {
 	if limit := e.maxFlakeRuns(); e.streak >= limit {
 		return fmt.Sprintf("red %d times in a row, and its flakes are gone within %d", e.streak+1, limit), false
 	}
+	if e.streak > 0 {
+		why += fmt.Sprintf(", and is now red %d times in a row", e.streak+1)
+	}
 	return why, true
 }
 
@@ -117,9 +120,7 @@ func (e *evidence) cameAndWent() string {
 	}
 	why := fmt.Sprintf("failed this way in %d of %d runs", failures, e.runs)
 	switch {
-	case e.streak > 0:
-		return fmt.Sprintf("%s, and is now red %d times in a row", why, e.streak+1)
-	case failures == 1:
+	case e.streak > 0, failures == 1:
 		return why
 	case longest == 1:
 		return why + ", never twice in a row"

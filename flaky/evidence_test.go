@@ -108,6 +108,7 @@ func TestEvidence(t *testing.T) {
 		{"a pass on this commit, and one sighting", ".b.b", own("."), true, "passed on this same commit"},
 		{"the change's red runs add to the base's", ".n.n.nnn", own("n"), false, "red 4 times in a row"},
 		{"unless it passed in between", ".n.n.nnn", own(".n"), true, "now red 2 times in a row"},
+		{"a flake that passed on a retry says that it is red again", ".N.Nnn", nil, true, "passed on a retry in 2 of 4 runs, and is now red 2 times in a row"},
 
 		{"another branch's commit that failed and passed", "..b", other("b.", nil), true, "on a commit where it also passed"},
 		{"with a third branch's run in between", "..b", other("b..", nil), true, ""},

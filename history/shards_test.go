@@ -145,3 +145,15 @@ func TestTimelineFindsTheBreak(t *testing.T) {
 	_, err = h.Timelines(t.Context(), "refund")
 	wantError(t, err, `no test named "refund"`)
 }
+
+func TestTimelinesFindATestAsPeopleWriteIt(t *testing.T) {
+	h := history.New(&history.Memory{})
+	record(t, h, testdelta.Info{ID: "1"}, "pay passed", "payLater passed", "ship failed: NullPointerException in the cart")
+	for pattern, want := range map[string]string{
+		"pay": "pay", "shop.pay": "pay", "shop#pay": "pay", "shop::pay": "pay", "Later": "payLater", "payL": "payLater", "NullPointerException": "ship",
+	} {
+		if lines, err := h.Timelines(t.Context(), pattern); err != nil || len(lines) != 1 || lines[0].Name != want {
+			t.Errorf("%s finds %v, %v; want %s", pattern, lines, err, want)
+		}
+	}
+}

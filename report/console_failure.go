@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/internal/failtext"
@@ -25,32 +26,24 @@ func (p console) cause(tests []*gate.Test) {
 	if len(tests) == 1 || p.All { // tests that fail alike still have their own traces
 		for _, t := range tests {
 			p.Failure(p.Name(t), t.Result)
-			p.Styled(view.Dim, "    why: "+p.Clip(view.Reason(t)))
-			p.evidence("    ", t)
-			p.next("    ", p.NextLines(t))
+			p.facts("    ", p.factsOf(t))
 		}
 		return
 	}
 	p.Styled(view.Red.Bold(), fmt.Sprintf("  ✗ %d tests fail alike, the first with:", len(tests)))
 	p.Message(first.Result)
-	same := !slices.ContainsFunc(tests, func(t *gate.Test) bool { return t.Reason != first.Reason })
-	if same {
-		p.Styled(view.Dim, "    why: "+p.Clip(first.Reason))
+	shared := p.factsOf(first)
+	for i := 1; i < len(tests) && len(shared) > 0; i++ {
+		own := p.factsOf(tests[i])
+		shared = slices.DeleteFunc(shared, func(f fact) bool { return !slices.Contains(own, f) })
 	}
-	var last []string
+	p.facts("    ", shared)
 	view.List(p.Printer, tests, view.MaxDetailed, func(t *gate.Test) {
 		p.Styled(view.Red, "    ✗ "+view.Join(" at ", p.Clip(p.Name(t)), p.Clip(view.Location(t.Result))))
 		if own := ownMessage(t, first); own != "" {
 			p.Line("        " + p.Clip(own))
 		}
-		if !same {
-			p.Styled(view.Dim, "      why: "+p.Clip(view.Reason(t)))
-		}
-		p.evidence("      ", t)
-		if lines := p.NextLines(t); !slices.Equal(lines, last) {
-			p.next("      ", lines)
-			last = lines
-		}
+		p.facts("      ", slices.DeleteFunc(p.factsOf(t), func(f fact) bool { return slices.Contains(shared, f) }))
 	})
 }
 
@@ -66,27 +59,39 @@ func ownMessage(t, first *gate.Test) string {
 	return ""
 }
 
-// evidence prints how a test failed before, its recent results and its reruns.
-func (p console) evidence(indent string, t *gate.Test) {
-	if old, where := view.Before(t); old != nil {
-		p.Styled(view.Dim, indent+"before, "+p.Clip(view.Join(" at ", where, view.FailureLocation(old)))+":")
-		p.Quote(indent+"  ", view.OldText(old), beforeLines)
-	}
-	if recent := view.RecentResults(t); recent != "" {
-		p.Styled(view.Dim, indent+"recent: "+recent)
-	}
-	if reruns := view.Reruns(t); reruns != "" {
-		p.Styled(view.Dim, indent+"reruns: "+reruns)
-	}
-	for i := 0; p.All && t.Reruns != nil && i < len(t.Reruns.Tries); i++ {
-		try := &t.Reruns.Tries[i]
-		p.Linef("%s  %d. %s", indent, i+1, view.Join(": ", view.TryText(t.Reruns, try), failtext.Headline(try.Message)))
-	}
+// fact is a line about a failure, and any text of the test's that stands under it.
+type fact struct {
+	style       view.Style
+	line, quote string
 }
 
-// next prints lines that are never shortened, since a cut command or address would be another.
-func (p console) next(indent string, lines []string) {
-	for _, line := range lines {
-		p.Line(indent + line)
+// factsOf says why a test blocks, how it failed before, how it did in its latest runs and reruns,
+// and what to do next.
+func (p console) factsOf(t *gate.Test) []fact {
+	facts := []fact{{view.Dim, "why: " + p.Clip(view.Reason(t)), ""}}
+	if old, where := view.Before(t); old != nil {
+		facts = append(facts, fact{view.Dim, "before, " + p.Clip(view.Join(", in ", where, view.FailureLocation(old))) + ":", view.OldText(old)})
+	}
+	if recent := view.RecentResults(t); recent != "" {
+		facts = append(facts, fact{view.Dim, "recent: " + recent, ""})
+	}
+	if reruns := view.Reruns(t); reruns != "" {
+		var each strings.Builder
+		for i := 0; p.All && i < len(t.Reruns.Tries); i++ {
+			try := &t.Reruns.Tries[i]
+			fmt.Fprintf(&each, "%d. %s\n", i+1, view.Join(": ", view.TryText(t.Reruns, try), failtext.Headline(try.Message)))
+		}
+		facts = append(facts, fact{view.Dim, "reruns: " + reruns, each.String()})
+	}
+	for _, line := range p.NextLines(t) { // never shortened, since a cut command or address would be another
+		facts = append(facts, fact{view.Normal, line, ""})
+	}
+	return facts
+}
+
+func (p console) facts(indent string, facts []fact) {
+	for _, f := range facts {
+		p.Styled(f.style, indent+f.line)
+		p.Quote(indent+"  ", f.quote, beforeLines)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/report/internal/view"
 )
@@ -35,12 +36,16 @@ func (m mdTests) brief(mark string, remark func(*gate.Test) string) func(*gate.T
 	}
 }
 
-// remark writes a sentence about a test, with links to the run in which its failure began.
+// remark writes a sentence about a test, with links to the run in which its failure began, and to the base.
 func (m mdTests) remark(t *gate.Test, text string) string {
-	if t.Since == nil {
-		return prose(text)
+	var runs []*testdelta.Info
+	if t.Since != nil {
+		runs = append(runs, &t.Since.Info)
 	}
-	return linkedProse(view.Linked(text, m.Forge(t), &t.Since.Info))
+	if t.Reruns != nil {
+		runs = append(runs, &testdelta.Info{Commit: t.Reruns.Base})
+	}
+	return linkedProse(view.Linked(text, m.Forge(t), runs...))
 }
 
 // failures lists failures by cause, and shows the message of the first test of each cause.
@@ -93,7 +98,7 @@ func (m mdTests) facts(indent string, t *gate.Test, d mdDetail) string {
 	}
 	add("Why", view.Join(" ", m.remark(t, view.Reason(t)), codeSpan(view.RecentResults(t))))
 	if old, where := view.Before(t); old != nil && d == mdFull {
-		b.WriteString(indent + "- Before, " + view.Join(" at ", prose(where), codeSpan(view.FailureLocation(old))) + ":\n")
+		b.WriteString(indent + "- Before, " + view.Join(", in ", prose(where), codeSpan(view.FailureLocation(old))) + ":\n")
 		b.WriteString(codeBlock(indent+"  ", view.OldText(old), beforeLines))
 	}
 	if d == mdFull {

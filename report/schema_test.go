@@ -101,3 +101,9 @@ func TestAnyOutcomeMatchesTheSchema(t *testing.T) {
 		}
 	})
 }
+
+func TestGuidanceMatchesTheSchema(t *testing.T) {
+	if err := strictSchema(t, "outcome")(reporttest.Render(t, report.JSON, guidedOutcome(t))); err != nil {
+		t.Error(err)
+	}
+}

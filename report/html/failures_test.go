@@ -104,7 +104,7 @@ func TestOldAndNewFailureStandSideBySide(t *testing.T) {
 func TestPageListsEachRerun(t *testing.T) {
 	b, here := newBrowserTab(t), "failedhere, alone expected: <108.00> but was: <100.00>"
 	b.open(shopReportWithReruns(t))
-	b.wantVisible(".results li", here, "passedat "+shopRun(shopRuns).Commit[:8]+", alone", here)
+	b.wantVisible(".results li", here, "passed3 times at "+shopRun(shopRuns).Commit[:8]+", alone", here)
 }
 
 func TestPageOfARunThatCannotBeJudgedSaysOnlyThat(t *testing.T) {

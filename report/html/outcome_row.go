@@ -73,14 +73,23 @@ func durationsOf(t *gate.Test) []time.Duration {
 	return durations
 }
 
+// rerunsOf lists reruns in order. Those in a row that did the same share a line.
 func rerunsOf(e *gate.Evidence, forge testdelta.Forge) *listResults {
-	results := &listResults{Label: "Reruns"}
-	for _, try := range e.Tries[:min(len(e.Tries), maxListResults)] {
-		place := view.Linked(view.TryPlace(e, &try), forge, &testdelta.Info{Commit: e.Base})
-		results.List = append(results.List, listResult{view.TryStatus(&try), place, failtext.Headline(try.Message)})
+	results, tries := &listResults{Label: "Reruns"}, e.Tries
+	for len(tries) > 0 && len(results.List) < maxListResults {
+		try, times := &tries[0], 1
+		for times < len(tries) && view.TryText(e, &tries[times]) == view.TryText(e, try) && tries[times].Message == try.Message {
+			times++
+		}
+		place := view.TryPlace(e, try)
+		if tries = tries[times:]; times > 1 {
+			place = words.Count(times, "time") + " " + place
+		}
+		about := view.Linked(place, forge, &testdelta.Info{Commit: e.Base})
+		results.List = append(results.List, listResult{view.TryStatus(try), about, failtext.Headline(try.Message)})
 	}
-	if more := len(e.Tries) - maxListResults; more > 0 {
-		results.More = words.Count(more, "later rerun")
+	if len(tries) > 0 {
+		results.More = words.Count(len(tries), "later rerun")
 	}
 	return results
 }

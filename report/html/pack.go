@@ -24,7 +24,11 @@ type packedRows struct {
 // packRows compresses rows, which come most important first, until they fill room bytes.
 // Details get a third of the room at most.
 func packRows(rows iter.Seq[pageRow], room int) (packedRows, error) {
-	var out bytes.Buffer
+	var (
+		out, line bytes.Buffer
+		clean     pageRow
+		encoder   = json.NewEncoder(&line)
+	)
 	packed, zip, size := packedRows{kept: map[int]int{}}, gzip.NewWriter(&out), 0
 	for row := range rows {
 		if size > maxRowsBytes || out.Len()+gzipBacklog > room {
@@ -33,14 +37,15 @@ func packRows(rows iter.Seq[pageRow], room int) (packedRows, error) {
 		if (size > maxDetailBytes || out.Len() > room/3) && row.dropDetails() {
 			packed.brief++
 		}
-		line, err := json.Marshal(row.cleaned())
-		if err != nil {
+		line.Reset()
+		clean = row.cleaned()
+		if err := encoder.Encode(&clean); err != nil {
 			return packed, err
 		}
-		if _, err := zip.Write(append(line, '\n')); err != nil {
+		if _, err := zip.Write(line.Bytes()); err != nil {
 			return packed, err
 		}
-		size += len(line)
+		size += line.Len()
 		packed.kept[row.Section]++
 	}
 	err := zip.Close()

@@ -90,7 +90,7 @@ func shopReportWithReruns(t *testing.T) string {
 	test := o.Tests[0]
 	here := testdelta.Try{Extent: testdelta.Alone, Failure: test.Failure()}
 	base := testdelta.Try{AtBase: true, Extent: testdelta.Alone, Failure: testdelta.Failure{Status: testdelta.Passed}}
-	test.Reruns = &gate.Evidence{Base: shopRun(shopRuns).Commit, Tries: []testdelta.Try{here, base, here}}
+	test.Reruns = &gate.Evidence{Base: shopRun(shopRuns).Commit, Tries: []testdelta.Try{here, base, base, base, here}}
 	return reporttest.Render(t, html.Outcome, o)
 }
 

@@ -15,12 +15,12 @@ function remember(view, replace) {
   if (addressOf(view) !== (location.hash || "#")) history[replace ? "replaceState" : "pushState"](null, "", addressOf(view));
 }
 
-const fullName = row => [row.suite, row.name, row.env && `[${row.env}]`].filter(Boolean).join(" ");
-const rowsNamed = (rows, name, part) => rows.filter(row => (part ? row.name === part : name.includes(row.name ?? "")) && fullName(row) === name);
+const fullName = row => (row.suite ? `${row.suite} ` : "") + (row.name ?? "(no name)") + (row.env ? ` [${row.env}]` : "");
+const rowsNamed = (rows, name) => rows.filter(row => fullName(row) === name);
 
 // viewOfRow names a row. Where its name repeats, nth tells which it is.
 function viewOfRow(rows, row) {
-  const open = fullName(row), nth = rowsNamed(rows, open, row.name).indexOf(row) + 1;
+  const open = fullName(row), nth = rowsNamed(rows.filter(other => other.name === row.name), open).indexOf(row) + 1;
   return {open, nth: nth > 1 ? String(nth) : ""};
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/lazy"
 )
 
 // Location returns "file:line", or as much of it as is known.
@@ -54,6 +55,9 @@ func WholeFailure(r *testdelta.Result) string {
 	return Join("\n", lead+r.Message, rest)
 }
 
+// exceptionNames matches what may stand before a message, as in "AssertionError [ERR_ASSERTION]: ".
+var exceptionNames = lazy.Regexp(`^\s*([\pL\pN_.$:\\]+( \[\w+\])? ?: )*$`)
+
 // SplitTrace takes out the message with which many traces start. Lead is what stands before it,
 // such as "AssertionError: ", and rest is what follows it.
 func SplitTrace(r *testdelta.Result) (lead, rest string) {
@@ -61,8 +65,9 @@ func SplitTrace(r *testdelta.Result) (lead, rest string) {
 	first, _, _ := strings.Cut(r.Trace, "\n")
 	for tail, more := first, true; more; _, tail, more = strings.Cut(tail, ": ") {
 		if text := withoutSpace(tail); text != "" && strings.HasPrefix(message, text) {
-			lead = first[:len(first)-len(tail)]
-			return lead, withoutStart(r.Trace[len(lead):], message)
+			if lead = first[:len(first)-len(tail)]; exceptionNames().MatchString(lead) {
+				return lead, withoutStart(r.Trace[len(lead):], message)
+			}
 		}
 	}
 	return "", r.Trace

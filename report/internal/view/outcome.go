@@ -131,7 +131,7 @@ func LinkedBaseline(c gate.Comparison, name string) []Span {
 	if b := c.Past.Baseline(); b != nil {
 		return Linked(BaselineLine(c, name), c.Run.Forge, &b.Info)
 	}
-	return []Span{{Text: BaselineLine(c, name)}}
+	return Linked(BaselineLine(c, name), c.Run.Forge, &testdelta.Info{Commit: c.Run.Fork})
 }
 
 // FirstID returns the id of the first run, or "" if there is none.

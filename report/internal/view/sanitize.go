@@ -38,6 +38,9 @@ func stripEscapes(s string) string {
 // Sanitize makes untrusted text one line that neither a terminal nor a CI system
 // takes for a command.
 func Sanitize(s string) string {
+	if isPlain(s) {
+		return strings.TrimRight(s, " ")
+	}
 	s = strings.Map(func(r rune) rune {
 		switch {
 		case r >= ' ' && r <= '~':
@@ -56,6 +59,16 @@ func Sanitize(s string) string {
 		s = strings.Replace(s, "::", ": :", 1)
 	}
 	return strings.TrimRight(s, " ")
+}
+
+// isPlain reports whether s is printable ASCII with no part of a CI command, as most names are.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == '#' || c == ':' {
+			return false
+		}
+	}
+	return true
 }
 
 // SanitizeClip is [Sanitize] cut to about limit bytes. It sanitizes again after cutting, because
