@@ -145,6 +145,9 @@ func TestFiltersWorkByKeyboard(t *testing.T) {
 		b.press(kb.Escape)
 		b.wantVisible(rowNames, "checkout", "export", "paths")
 	}
+	b.choose("env", "linux")
+	b.reload()
+	b.wantVisible(rowNames, "checkout", "export")
 }
 
 func TestFullPageKeepsBlockingFailuresAndDrawsOnDemand(t *testing.T) {

@@ -48,7 +48,7 @@ func withLink(spans []Span, link Span) []Span {
 // indexOfWords is [strings.Index] for a text that is no part of a longer word or number.
 func indexOfWords(s, text string) int {
 	for at := range len(s) {
-		if rest, ok := strings.CutPrefix(s[at:], text); ok && (at == 0 || s[at-1] == ' ') && (rest == "" || strings.Contains(" ,;:.", rest[:1])) {
+		if rest, ok := strings.CutPrefix(s[at:], text); ok && (at == 0 || s[at-1] == ' ') && (rest == "" || strings.ContainsAny(rest[:1], " ,;:.")) {
 			return at
 		}
 	}

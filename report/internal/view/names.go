@@ -23,7 +23,7 @@ func ShownSuite(id testdelta.ID) string {
 		return strings.TrimRight(start, " >›")
 	}
 	for rest, more := id.Suite, true; more; _, rest, more = strings.Cut(rest, " > ") {
-		if after, ok := strings.CutPrefix(id.Name, strings.ReplaceAll(rest, " > ", " ")); ok && (after == "" || strings.Contains(" .:#", after[:1])) {
+		if after, ok := strings.CutPrefix(id.Name, strings.ReplaceAll(rest, " > ", " ")); ok && (after == "" || strings.ContainsAny(after[:1], " .:#")) {
 			return strings.TrimSuffix(strings.TrimSuffix(id.Suite, rest), " > ")
 		}
 	}
