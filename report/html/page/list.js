@@ -17,7 +17,7 @@ class List {
     this.drawn = 0;
     this.grouped = !filtered;
     this.box.replaceChildren();
-    this.draw(filtered || "main" in this.section.dataset ? 30 : 5);
+    this.draw(view.section || "main" in this.section.dataset ? 30 : filtered ? 10 : 5);
     this.section.hidden = filtered && !this.matching.length;
     const badge = this.section.querySelector(".total"), some = filtered && this.matching.length < total;
     if (badge) badge.textContent = (some ? `${withCommas(this.matching.length)} of ` : "") + withCommas(total);
