@@ -53,8 +53,7 @@ type Step struct{ Label, Command string }
 // String returns the step as one line.
 func (s Step) String() string { return Join(": ", s.Label, s.Command) }
 
-// Next returns what to do about a test that blocks with a verdict. For any other, or if nothing
-// is known, it is the zero Step.
+// Next returns what to do about a test that blocks with a verdict. For any other it is the zero Step.
 func (g Guide) Next(t *gate.Test) Step {
 	if command := g.Command(t); command != "" && len(command) <= maxCommandBytes {
 		return Step{"run", command}
@@ -62,11 +61,7 @@ func (g Guide) Next(t *gate.Test) Step {
 	if !t.Blocking || t.Verdict == "" {
 		return Step{}
 	}
-	pair := g.envs[t.Env].Past.Pair()
-	if pair && t.Verdict == gate.Introduced { // two reports settled it, and show no runner
-		return Step{}
-	}
-	if t.History != nil && !pair {
+	if t.History != nil && !g.envs[t.Env].Past.Pair() {
 		if command := repeat.History(TestName(t.ID, "")); command != "" {
 			return Step{"see its history", command}
 		}
