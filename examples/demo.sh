@@ -46,8 +46,11 @@ func TestFetch(t *testing.T) {
 END
 echo warm >.gitignore
 
-export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_DATE=2025-01-01T00:00:00Z GIT_COMMITTER_DATE=2025-01-01T00:00:00Z
-commit() { git add -A && git -c user.name=demo -c user.email=demo@example.com commit -q -m "$1"; }
+export GIT_CONFIG_GLOBAL=/dev/null
+for role in AUTHOR COMMITTER; do
+  export GIT_${role}_NAME=demo GIT_${role}_EMAIL=demo@example.com GIT_${role}_DATE=2025-01-01T00:00:00Z
+done
+commit() { git add -A && git commit -q -m "$1"; }
 git init -q -b main
 commit "Add a shop"
 git switch -q -c change

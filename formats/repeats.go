@@ -124,12 +124,23 @@ func dropEchoes(results []testdelta.Result) []testdelta.Result {
 // noteRepeats adds a note if a test fails and then passes, which suggests a rerun that the runner
 // did not mark.
 func noteRepeats(run *testdelta.Run) {
-	red := map[testdelta.ID]bool{}
+	var (
+		red    = map[string]map[testdelta.ID]bool{} // by suite, since most suites have no failure to look up
+		suite  string
+		inThis map[testdelta.ID]bool
+	)
 	for i := range run.Results {
-		switch r := &run.Results[i]; {
+		r := &run.Results[i]
+		if i == 0 || r.Suite != suite {
+			suite, inThis = r.Suite, red[r.Suite]
+		}
+		switch {
+		case r.Status.Red() && inThis == nil:
+			inThis = map[testdelta.ID]bool{r.Identity(): true}
+			red[suite] = inThis
 		case r.Status.Red():
-			red[r.Identity()] = true
-		case r.Status == testdelta.Passed && red[r.Identity()]:
+			inThis[r.Identity()] = true
+		case r.Status == testdelta.Passed && inThis[r.Identity()]:
 			run.Notes = append(run.Notes, fmt.Sprintf(
 				"%s failed and then passed. Each result counts; if the runner reran it, use --repeats retries", r.ID))
 			return

@@ -17,6 +17,7 @@ import (
 	"github.com/testdelta/testdelta/gate/config"
 	"github.com/testdelta/testdelta/history"
 	"github.com/testdelta/testdelta/history/origin"
+	"github.com/testdelta/testdelta/internal/source"
 	"github.com/testdelta/testdelta/owners"
 )
 
@@ -50,6 +51,7 @@ type Job struct {
 
 // Check judges a run. An error means that it cannot be judged, not that it fails.
 func (j *Job) Check(ctx context.Context, reports ...string) (*gate.Outcome, error) {
+	ctx = source.Share(ctx)
 	if len(j.Baseline) > 0 {
 		comparisons, err := j.beside(ctx, j.Baseline, reports, true)
 		if err != nil {
@@ -67,6 +69,7 @@ func (j *Job) Check(ctx context.Context, reports ...string) (*gate.Outcome, erro
 // Diff compares two runs. Of the gate it takes the detector and the quarantine,
 // and blocks only on failures and on the given rules.
 func (j *Job) Diff(ctx context.Context, base, current string, rules ...gate.Rule) (*gate.Outcome, error) {
+	ctx = source.Share(ctx)
 	comparisons, err := j.beside(ctx, []string{base}, []string{current}, j.Loader.ExitCode != 0)
 	if err != nil {
 		return nil, err
@@ -81,7 +84,7 @@ func (j *Job) Save(ctx context.Context, reports ...string) (run *testdelta.Run, 
 	if isStored(reports) {
 		return nil, false, fmt.Errorf("%s names a run of the history: record takes reports", reports[0])
 	}
-	runs, err := j.load(ctx, reports, true)
+	runs, err := j.load(source.Share(ctx), reports, true)
 	if err != nil {
 		return nil, false, err
 	}

@@ -23,7 +23,7 @@ type attempt struct {
 // fold makes one result of each test's attempts, and orders them by name.
 func fold(attempts []*attempt) *testdelta.Run {
 	slices.SortFunc(attempts, compareAttempts)
-	var last []*testdelta.Result
+	var last []*attempt
 	for len(attempts) > 0 {
 		n := 1
 		for attempts[0].Key != "" && n < len(attempts) && attempts[n].historyID == attempts[0].historyID && attempts[n].givenID == attempts[0].givenID {
@@ -31,17 +31,22 @@ func fold(attempts []*attempt) *testdelta.Run {
 		}
 		last, attempts = append(last, decide(attempts[:n])), attempts[n:]
 	}
-	slices.SortStableFunc(last, compareNames)
+	slices.SortFunc(last, func(a, b *attempt) int {
+		if c := compareNames(&a.Result, &b.Result); c != 0 {
+			return c
+		}
+		return compareAttempts(a, b)
+	})
 	run := &testdelta.Run{Results: make([]testdelta.Result, len(last))}
-	for i, res := range last {
-		run.Results[i] = *res
+	for i, a := range last {
+		run.Results[i] = a.Result
 	}
 	return run
 }
 
 // decide returns the last of a test's attempts, with the others as its retries. Attempts
 // that were skipped after a failure do not count.
-func decide(attempts []*attempt) *testdelta.Result {
+func decide(attempts []*attempt) *attempt {
 	end := len(attempts) - 1
 	ran := end
 	for ran > 0 && !attempts[ran].Status.Significant() {
@@ -50,7 +55,7 @@ func decide(attempts []*attempt) *testdelta.Result {
 	if attempts[ran].Status.Red() {
 		end = ran
 	}
-	res := &attempts[end].Result
+	res := attempts[end]
 	res.Retries = nil
 	for _, a := range attempts[:end] {
 		res.Retries = append(res.Retries, trace.Attempt(&a.Result))
@@ -59,7 +64,10 @@ func decide(attempts []*attempt) *testdelta.Result {
 }
 
 func compareNames(a, b *testdelta.Result) int {
-	return cmp.Or(strings.Compare(a.Suite, b.Suite), strings.Compare(a.Name, b.Name))
+	if a.Suite != b.Suite {
+		return strings.Compare(a.Suite, b.Suite)
+	}
+	return strings.Compare(a.Name, b.Name)
 }
 
 // compareAttempts puts the deciding attempt of each test last. Past the status,

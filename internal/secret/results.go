@@ -1,9 +1,11 @@
 package secret
 
 import (
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/testdelta/testdelta"
 )
@@ -30,29 +32,52 @@ func (m *Masker) Run(run *testdelta.Run) {
 // second gets " #2" after its name, and so on. A hash of the secret would make a
 // test new whenever its token is renewed, and would give a weak password away.
 func (m *Masker) Results(results []testdelta.Result) []testdelta.Result {
+	const perGoroutine = 2048
 	var (
-		out     = results
-		copied  bool
-		numbers numbering
-		clean   = &testdelta.Result{} // the last result that held no secret
+		parts     = make([][]edit, min(runtime.GOMAXPROCS(0), len(results)/perGoroutine+1))
+		searching sync.WaitGroup
 	)
-	for i := range results {
+	search := func(n int) { parts[n] = m.edits(results, n*len(results)/len(parts), (n+1)*len(results)/len(parts)) }
+	for n := 1; n < len(parts); n++ {
+		searching.Go(func() { search(n) })
+	}
+	search(0)
+	searching.Wait()
+
+	edits := slices.Concat(parts...)
+	if len(edits) == 0 {
+		return results
+	}
+	var numbers numbering
+	out := slices.Clone(results)
+	for _, e := range edits {
+		e.masked.ID = numbers.apart(results[e.at].ID, e.masked.ID)
+		out[e.at] = *e.masked
+	}
+	return out
+}
+
+// edit is the masked form of the result at some position.
+type edit struct {
+	at     int
+	masked *testdelta.Result
+}
+
+// edits finds the results from first up to end that hold a secret.
+func (m *Masker) edits(results []testdelta.Result, first, end int) (edits []edit) {
+	clean := &testdelta.Result{} // the last result that held no secret
+	for i := first; i < end; i++ {
 		r := &results[i]
 		if m.repeats(r, clean) {
 			continue
 		}
-		masked, changed := m.result(r, clean)
-		if !changed {
+		if masked, changed := m.result(r, clean); changed {
+			edits = append(edits, edit{i, new(masked)})
+		} else {
 			clean = r
-			continue
 		}
-		if !copied {
-			out, copied = slices.Clone(results), true
-		}
-		masked.ID = numbers.apart(r.ID, masked.ID)
-		out[i] = masked
 	}
-	return out
+	return edits
 }
 
 // repeats reports whether r has a harmless name and no other text than clean has, as most passes do.
@@ -156,11 +181,11 @@ func (n *numbering) apart(id, masked testdelta.ID) testdelta.ID {
 	return masked
 }
 
-// rewrite returns items, or a copy with the items that edit changed.
-func rewrite[T any](items []T, edit func(int, *T) (T, bool)) (out []T, changed bool) {
+// rewrite returns items, or a copy with the items that change altered.
+func rewrite[T any](items []T, change func(int, *T) (T, bool)) (out []T, changed bool) {
 	out = items
 	for i := range items {
-		if item, edited := edit(i, &items[i]); edited {
+		if item, edited := change(i, &items[i]); edited {
 			if !changed {
 				out, changed = slices.Clone(items), true
 			}

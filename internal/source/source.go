@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -31,7 +32,38 @@ type Tree struct{ files func() *index }
 // reads nothing until a file is asked for, and then does so under ctx. A tree
 // that cannot be listed has no files.
 func Open(ctx context.Context, dir string) *Tree {
-	return &Tree{sync.OnceValue(func() *index { return newIndex(ctx, dir) })}
+	list := sync.OnceValue(func() *index { return newIndex(ctx, dir) })
+	if shared, ok := ctx.Value(sharedKey{}).(*sharedLists); ok {
+		list = shared.of(dir, list)
+	}
+	return &Tree{sync.OnceValue(func() *index {
+		own := *list()
+		own.byEnd = map[string][]string{}
+		return &own
+	})}
+}
+
+// Share returns a context under which trees of one folder list it once between them.
+// Use it for work during which no file comes or goes.
+func Share(ctx context.Context) context.Context {
+	return context.WithValue(ctx, sharedKey{}, &sharedLists{byDir: map[string]func() *index{}})
+}
+
+type sharedKey struct{}
+
+type sharedLists struct {
+	mu    sync.Mutex
+	byDir map[string]func() *index
+}
+
+// of returns the first list that was offered for a folder.
+func (s *sharedLists) of(dir string, list func() *index) func() *index {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if dir = filepath.Clean(dir); s.byDir[dir] == nil {
+		s.byDir[dir] = list
+	}
+	return s.byDir[dir]
 }
 
 // Root returns the absolute path of the folder that [Tree.Find] gives paths from.
@@ -48,7 +80,7 @@ type index struct {
 }
 
 func newIndex(ctx context.Context, dir string) *index {
-	x := &index{byName: map[string][]string{}, byEnd: map[string][]string{}, modules: map[string]string{}}
+	x := &index{byName: map[string][]string{}, modules: map[string]string{}}
 	dir, err := realpath.Of(dir)
 	if err != nil {
 		return x
