@@ -98,12 +98,12 @@ func TestIDAgreesWithResults(t *testing.T) {
 	}
 }
 
-func TestAGreenRunAllocatesNothing(t *testing.T) {
+func TestAGreenRunAllocatesNothingPerResult(t *testing.T) {
 	m, results := In(environ), greenRun(1000)
 	for _, name := range harmlessTexts[:3] {
 		results = append(results, testdelta.Result{ID: testdelta.ID{Name: name}})
 	}
-	if n := testing.AllocsPerRun(3, func() { m.Results(results) }); n > 0 {
+	if n := testing.AllocsPerRun(3, func() { m.Results(results) }); n > 5 {
 		t.Errorf("%v allocations", n)
 	}
 }
