@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/testdelta/testdelta"
@@ -24,7 +25,7 @@ type QuarantineEntry struct {
 // Matcher returns a function that reports whether the entry is for the test with a [testdelta.ID.String].
 func (e QuarantineEntry) Matcher() func(test string) bool {
 	if e.Exact {
-		return func(test string) bool { return test == e.Test }
+		return func(test string) bool { return strings.TrimSpace(test) == strings.TrimSpace(e.Test) }
 	}
 	return wildcard.Matcher(e.Test)
 }

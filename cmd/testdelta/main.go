@@ -61,7 +61,7 @@ Exit status: 0 nothing blocks, 1 something blocks, 2 cannot judge.`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-	}, runCommand(), showCommand(), diffCommand(), recordCommand(), gateCommand(), verifyCommand(), statusCommand(), flakyCommand(), bisectCommand(), replayCommand(), historyCommand(), completionCommand())
+	}, runCommand(), showCommand(), diffCommand(), recordCommand(), gateCommand(), verifyCommand(), statusCommand(), quarantineCommand(), flakyCommand(), bisectCommand(), replayCommand(), historyCommand(), completionCommand())
 	root.SetFlagErrorFunc(usageError)
 	return root
 }

@@ -57,12 +57,12 @@ func Parse(data []byte) (c Config, err error) {
 	}
 	rules := ruleSet{Config: &c, top: true}
 	err = root.fields(fields{
-		"rules":      each(rules.read),
-		"quarantine": optional(quarantineInto(&c.Gate.Quarantine)),
-		"checks":     optional(checksInto(&c.Checks)),
-		"flaky":      detectorInto(&c.Gate.Detector),
-		"names":      namesInto(&c.Names),
-		"project":    optional(text(&c.Project)),
+		"rules":       each(rules.read),
+		quarantineKey: optional(quarantineInto(&c.Gate.Quarantine)),
+		"checks":      optional(checksInto(&c.Checks)),
+		"flaky":       detectorInto(&c.Gate.Detector),
+		"names":       namesInto(&c.Names),
+		"project":     optional(text(&c.Project)),
 	})
 	if err != nil {
 		return Config{}, err

@@ -133,13 +133,18 @@ func milliseconds(into *time.Duration) reader {
 
 func date(into *time.Time) reader {
 	return func(v value) (err error) {
-		day := strings.ReplaceAll(strings.TrimSpace(v.Value), "/", "-")
-		if *into, err = time.Parse("2006-1-2", day); err != nil {
-			*into, err = time.Parse(time.RFC3339, day)
-		}
-		if err != nil {
-			return v.errorf("%q is not a date with its year first, such as 2027-03-01", v.Value)
+		if *into, err = period.Date(v.Value); err != nil {
+			return v.errorf("%v", err)
 		}
 		return nil
+	}
+}
+
+func boolean(into *bool) reader {
+	return func(v value) error {
+		var word string
+		err := oneOf(&word, "true", "false", "on", "off", "yes", "no")(v)
+		*into = word == "true" || word == "on" || word == "yes"
+		return err
 	}
 }

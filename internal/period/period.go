@@ -1,4 +1,4 @@
-// Package period reads lengths of time as people write them in flags and settings.
+// Package period reads lengths of time and dates as people write them in flags and settings.
 package period
 
 import (
@@ -32,4 +32,17 @@ func Format(d time.Duration) string {
 		return fmt.Sprintf("%dd", d/day)
 	}
 	return d.String()
+}
+
+// Date reads a day with its year first, or a time as in RFC 3339.
+func Date(text string) (time.Time, error) {
+	day := strings.ReplaceAll(strings.TrimSpace(text), "/", "-")
+	t, err := time.Parse("2006-1-2", day)
+	if err != nil {
+		t, err = time.Parse(time.RFC3339, day)
+	}
+	if err != nil {
+		return t, fmt.Errorf("%q is not a date with its year first, such as 2027-03-01", text)
+	}
+	return t, nil
 }
