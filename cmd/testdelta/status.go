@@ -7,6 +7,7 @@ import (
 
 	"github.com/testdelta/testdelta/health"
 	"github.com/testdelta/testdelta/report"
+	"github.com/testdelta/testdelta/report/html"
 )
 
 func statusCommand() *cobra.Command {
@@ -23,7 +24,8 @@ stand and the commits where they began, the flakes and what they cost, what got
 better or worse in the last week, and the quarantine entries that are due.
 Failures do not change the exit status.`,
 		Example: `  testdelta status
-  testdelta status --owner @shop/payments -o markdown`,
+  testdelta status --owner @shop/payments -o markdown
+  testdelta status -o html=public/index.html`,
 		Args: needs("no arguments", cobra.NoArgs),
 	}
 	j.registerHistory(cmd)
@@ -36,6 +38,7 @@ Failures do not change the exit status.`,
 		format[*health.Report]{"console", report.Options.StatusConsole},
 		format[*health.Report]{"json", report.Options.StatusJSON},
 		format[*health.Report]{"markdown", report.Options.StatusMarkdown},
+		fixedFormat("html", html.Status),
 	)
 	return j.runs(cmd, func(ctx context.Context, _ []string) error {
 		r, err := j.Status(ctx, owners...)

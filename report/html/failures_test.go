@@ -154,6 +154,7 @@ func TestPagesKeepHostileTextAsText(t *testing.T) {
 		reporttest.Render(t, opt.History, []testdelta.Summary{summary, summary}),
 		reporttest.Render(t, opt.Timelines, []*testdelta.Timeline{line}),
 		reporttest.Render(t, opt.Timelines, []*testdelta.Timeline{line, line}),
+		reporttest.Render(t, html.Status, hostileHealth(hostile, forge)),
 	} {
 		b.open(page)
 		b.search("id=mark")

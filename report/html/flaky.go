@@ -3,6 +3,7 @@ package html
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/testdelta/testdelta/flaky"
 	"github.com/testdelta/testdelta/internal/words"
@@ -25,7 +26,7 @@ func (opt Options) Flaky(w io.Writer, tallies []flaky.Tally) error {
 func (opt Options) tallyRow(names *view.Names, t *flaky.Tally) pageRow {
 	row := pageRow{
 		Status: "flaky", Env: t.Env, Suite: view.ShownSuite(t.ID), Name: names.Within(t.ID, ""), Message: t.Message,
-		Figure: fmt.Sprintf("≥ %.1f%%", 100*t.Low), Remark: view.FlakeCount(t), Recent: view.Strip(t.Samples),
+		Owners: strings.Join(t.Owners, " "), Figure: fmt.Sprintf("≥ %.1f%%", 100*t.Low), Remark: view.FlakeCount(t), Recent: view.Strip(t.Samples),
 	}
 	row.addFact("Flake rate", plain(fmt.Sprintf("%.1f%% to %.1f%%, with 95%% confidence", 100*t.Low, 100*t.High)))
 	if t.LastSeen != nil {

@@ -1,5 +1,5 @@
-// Package html writes an outcome, a history, timelines or flaky tests as a web
-// page. Each page is one file of under 5 MB that loads nothing from elsewhere,
+// Package html writes an outcome, a history, timelines, flaky tests or the base branch's
+// health as a web page. Each page is one file of under 5 MB that loads nothing from elsewhere,
 // and says what it left out to fit.
 //
 // Test names and messages are untrusted, and stay text in every page.

@@ -141,7 +141,7 @@ func shopHistoryPage(t *testing.T) string {
 // everyPage returns a page of each kind, by name.
 func everyPage(t *testing.T) map[string]string {
 	return map[string]string{
-		"report": shopReport(t), "reruns": shopReportWithReruns(t), "history": shopHistoryPage(t), "flaky": shopFlakyPage(t),
+		"report": shopReport(t), "reruns": shopReportWithReruns(t), "history": shopHistoryPage(t), "flaky": shopFlakyPage(t), "status": statusPage(t),
 		"test": shopTimelinesPage(t, "chargesCard"), "tests": shopTimelinesPage(t, "chargesCard", "ranksByPrice", "locks"),
 	}
 }

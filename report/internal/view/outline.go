@@ -10,10 +10,10 @@ type PieceKind uint8
 // The kinds of piece. The text of every kind is untrusted.
 const (
 	Words   PieceKind = iota
-	Name             // of a test, a run, a commit or a file
-	Person           // an author, or an owner who is never mentioned
-	Owner            // an owner who is mentioned, if the reader asks for that
-	Command          // never shortened
+	Name              // of a test, a run, a commit or a file
+	Person            // an author, or an owner who is never mentioned
+	Owner             // an owner who is mentioned, if the reader asks for that
+	Command           // never shortened
 )
 
 // Piece is a span of a line, and its kind.
@@ -54,6 +54,22 @@ func (l Line) Join(write func(Piece) string) string {
 		b.WriteString(l.Gap(i) + write(s))
 	}
 	return b.String()
+}
+
+// String returns the line as plain text.
+func (l Line) String() string { return l.Join(func(p Piece) string { return p.Text }) }
+
+// Spans returns the line as a sentence with links.
+func (l Line) Spans() (spans []Span) {
+	for i, p := range l {
+		if gap := l.Gap(i); gap != "" && spans[len(spans)-1].URL == "" {
+			spans[len(spans)-1].Text += gap
+		} else if gap != "" {
+			spans = append(spans, Span{Text: gap})
+		}
+		spans = append(spans, p.Span)
+	}
+	return spans
 }
 
 // Item is an entry of a list.

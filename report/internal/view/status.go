@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -17,7 +16,7 @@ import (
 // Status is the outline of a report on the base branch.
 type Status struct {
 	*health.Report
-	names *Names
+	Names *Names
 }
 
 // StatusOf returns the outline of a report.
@@ -78,14 +77,19 @@ func EnvName(e *health.Environment) string {
 
 // Latest names an environment's latest run, and gives its counts.
 func (s Status) Latest(e *health.Environment) Line {
-	line := WithRun(Say("The latest is"), s.Forge, &e.Latest.Info)
+	return s.LatestRun(Say("The latest is"), e).Say(": " + cmp.Or(ListAmounts(ByStatus(e.Latest.Counts)), "no tests"))
+}
+
+// LatestRun adds an environment's latest run, and says if that is partial or old.
+func (s Status) LatestRun(line Line, e *health.Environment) Line {
+	line = WithRun(line, s.Forge, &e.Latest.Info)
 	if e.Latest.Partial {
 		line = line.Say(", a partial one")
 	}
 	if days := int(s.Now.Sub(e.Latest.Recorded).Hours() / 24); days > 1 && !e.Latest.Recorded.IsZero() {
 		line = line.Say(fmt.Sprintf(", recorded %d days ago", days))
 	}
-	return line.Say(": " + cmp.Or(ListAmounts(ByStatus(e.Latest.Counts)), "no tests"))
+	return line
 }
 
 // WithRun adds a [RunName] with its links.
@@ -100,39 +104,18 @@ func WithRun(l Line, forge testdelta.Forge, run *testdelta.Info) Line {
 	return l
 }
 
-// Weeks is a table of the last week and the one before, with a heading row. It is nil if neither has a run.
-func Weeks(e *health.Environment) [][]string {
-	rows := [][]string{{""}, {"green runs"}, {"pass rate"}, {"flake rate"}, {"test time, median"}}
-	for i, p := range []health.Period{e.LastWeek, e.WeekBefore} {
-		if p.Runs == 0 {
-			continue
-		}
-		for row, cell := range []string{
-			[]string{"last 7 days", "7 days before"}[i],
-			fmt.Sprintf("%d of %d", p.Green, p.Runs),
-			fmt.Sprintf("%s (%d of %d)", PassRate(p.Counts), p.Counts.Passed, p.Counts.Ran()),
-			fmt.Sprintf("%s (%d of %d)", SmallPercent(p.FlakeRate()), p.Flakes, p.Counts.Ran()),
-			ShortDuration(p.Duration),
-		} {
-			rows[row] = append(rows[row], cell)
-		}
-	}
-	if len(rows[0]) == 1 {
-		return nil
-	}
-	return rows
-}
+// CostOrder explains the order of an environment's flakes.
+const CostOrder = "Ranked by the builds that they failed, then by the test time of those builds and of retries"
 
-// SmallPercent formats a share with two digits that count, so that a rare thing does not show as 0%.
-func SmallPercent(share float64) string {
-	percent, _ := strconv.ParseFloat(strconv.FormatFloat(100*share, 'e', 1, 64), 64)
-	return strconv.FormatFloat(percent, 'f', -1, 64) + "%"
+// Changes returns the changes for the better, or those for the worse.
+func Changes(e *health.Environment, better bool) []health.Change {
+	return slices.DeleteFunc(slices.Clone(e.Changes), func(c health.Change) bool { return c.Kind.Better() != better })
 }
 
 // Blocks returns the lists of one environment, the most urgent first.
 func (s Status) Blocks(e *health.Environment) []Block {
 	changes := func(heading string, better bool) Block {
-		some := slices.DeleteFunc(slices.Clone(e.Changes), func(c health.Change) bool { return c.Kind.Better() != better })
+		some := Changes(e, better)
 		return Block{heading, "", len(some), ItemsOf(some, MaxListed, s.change)}
 	}
 	suggested := slices.DeleteFunc(slices.Clone(e.Flakes), func(f health.Flake) bool { return !f.Suggested })
@@ -141,8 +124,7 @@ func (s Status) Blocks(e *health.Environment) []Block {
 		{"Red now, as flakes", "", len(e.Flaking), ItemsOf(e.Flaking, MaxNonBlocking, func(t *gate.Test) Item {
 			return Item{Mark: "❄", Style: Cyan, Line: s.test(t.ID, t.Owners, Person).Say(": " + t.Reason)}
 		})},
-		{"Flaky tests", "Ranked by the builds that they failed, then by the test time of those builds and of retries.",
-			len(e.Flakes), ItemsOf(e.Flakes, MaxListed, s.flake)},
+		{"Flaky tests", CostOrder + ".", len(e.Flakes), ItemsOf(e.Flakes, MaxListed, s.flake)},
 		{"Flakes worth a quarantine entry", "", len(suggested), ItemsOf(suggested, MaxNonBlocking, s.suggestion)},
 		changes("Worse in the last week", false),
 		changes("Better in the last week", true),
@@ -177,7 +159,7 @@ func (s Status) Entries(all bool) Block {
 }
 
 func (s Status) test(id testdelta.ID, owners []string, kind PieceKind) Line {
-	return WithOwners(Line{}.Add(Name, cmp.Or(s.names.Of(id, ""), "(no name)"), ""), owners, kind)
+	return WithOwners(Line{}.Add(Name, cmp.Or(s.Names.Of(id, ""), "(no name)"), ""), owners, kind)
 }
 
 // WithOwners adds a test's owners, as pieces of some kind.

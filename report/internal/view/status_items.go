@@ -15,35 +15,44 @@ import (
 
 // breakItem says where some failures began, and lists them by cause.
 func (s Status) breakItem(b *health.Break) Item {
-	item := Item{Style: Red.Bold(), Line: WithRun(Say("Since"), s.Forge, &b.Bad.Info), Link: s.Forge.RunURL(b.Bad.ID)}
-	var next Line
+	commits := ItemsOf(b.Commits, MaxNonBlocking, func(c health.Commit) Item {
+		return Item{Line: s.Commit(Say("commit"), c), Link: s.Forge.CommitURL(c.ID)}
+	})
+	return Item{Style: Red.Bold(), Line: s.Began(b), Link: s.Forge.RunURL(b.Bad.ID), Lists: []Items{
+		commits, ItemsOf(GroupByCause(b.Tests), MaxNonBlocking, s.cause), Lines(withCommand("find the commit:", BisectCommand(b, b.Tests[0]))),
+	}}
+}
+
+// Began says between which runs some failures began.
+func (s Status) Began(b *health.Break) Line {
+	line := WithRun(Say("Since"), s.Forge, &b.Bad.Info)
 	switch good := b.Good; {
 	case good == nil && b.Tests[0].Older:
-		item.Line = item.Line.Say("or before")
+		return line.Say("or before")
 	case good == nil && b.Bad.Back == 0:
-		item.Line = item.Line.Say(", which is older than the runs that were read")
+		return line.Say(", which is older than the runs that were read")
 	case good == nil:
-		item.Line = item.Line.Say(", with no run before it")
+		return line.Say(", with no run before it")
 	case good.Commit != "" && good.Commit == b.Bad.Commit:
-		item.Line = item.Line.Say(", with no new commit after run").Add(Name, good.ID, s.Forge.RunURL(good.ID))
-	default:
-		if len(b.Commits) > 0 {
-			item.Line = item.Line.Say(", " + words.Count(len(b.Commits), "commit") + " after")
-		} else {
-			item.Line = item.Line.Say(", after")
-		}
-		item.Line = WithRun(item.Line, s.Forge, &good.Info)
-		oneCommit := len(b.Bad.Parents) > 0 && b.Bad.Parents[0] == good.Commit
-		if t := b.Tests[0]; !oneCommit && len(b.Commits) != 1 && good.Commit != "" && b.Bad.Commit != "" && !t.Ownerless {
-			next = withCommand("find the commit:", repeat.Bisect(t.String(), t.Env))
-		}
+		return line.Say(", with no new commit after run").Add(Name, good.ID, s.Forge.RunURL(good.ID))
+	case len(b.Commits) > 0:
+		return WithRun(line.Say(", "+words.Count(len(b.Commits), "commit")+" after"), s.Forge, &good.Info)
 	}
-	commits := ItemsOf(b.Commits, MaxNonBlocking, func(c health.Commit) Item {
-		link := s.Forge.CommitURL(c.ID)
-		return Item{Line: Say("commit").Add(Name, words.Commit(c.ID), link).Say("by").Add(Person, c.Author, "").Say(": " + c.Subject), Link: link}
-	})
-	item.Lists = []Items{commits, ItemsOf(GroupByCause(b.Tests), MaxNonBlocking, s.cause), Lines(next)}
-	return item
+	return WithRun(line.Say(", after"), s.Forge, &b.Good.Info)
+}
+
+// Commit adds a commit, with its author and its subject.
+func (s Status) Commit(line Line, c health.Commit) Line {
+	return line.Add(Name, words.Commit(c.ID), s.Forge.CommitURL(c.ID)).Say("by").Add(Person, c.Author, "").Say(": " + c.Subject)
+}
+
+// BisectCommand returns the command that finds the commit that broke a test, or "" unless several may have.
+func BisectCommand(b *health.Break, t *gate.Test) string {
+	if b.Good == nil || b.Good.Commit == "" || b.Bad.Commit == "" || b.Good.Commit == b.Bad.Commit || t.Ownerless ||
+		len(b.Commits) == 1 || len(b.Bad.Parents) > 0 && b.Bad.Parents[0] == b.Good.Commit {
+		return ""
+	}
+	return repeat.Bisect(t.String(), t.Env)
 }
 
 func withCommand(label, command string) Line {
@@ -81,12 +90,8 @@ func (s Status) SourceURL(t *gate.Test) string {
 }
 
 func (s Status) flake(f health.Flake) Item {
-	cost := fmt.Sprintf("failed %s and cost %s", words.Count(f.Builds, "build"), Minutes(f.Lost))
-	if f.Quarantined {
-		cost += "; in quarantine"
-	}
 	item := FlakeItem(&f.Tally, s.test(f.ID, nil, Person), s.Forge)
-	item.Lists = append([]Items{Lines(Say(cost))}, item.Lists...)
+	item.Lists = append([]Items{Lines(Say(Cost(&f)))}, item.Lists...)
 	return item
 }
 
@@ -103,8 +108,19 @@ func FlakeItem(t *flaky.Tally, name Line, forge testdelta.Forge) Item {
 	return Item{Mark: "❄", Style: Cyan, Line: line, Lists: []Items{Lines(last, usually)}}
 }
 
-// Minutes formats a time that was lost.
-func Minutes(d time.Duration) string {
+// Cost says what a flake has cost.
+func Cost(f *health.Flake) string {
+	cost := fmt.Sprintf("failed %s and cost %s", words.Count(f.Builds, "build"), minutes(f.Lost))
+	if f.Quarantined {
+		cost += "; in quarantine"
+	}
+	return cost
+}
+
+// QuarantineCommand returns the command that puts a flake in quarantine, or "" if there is no safe one.
+func QuarantineCommand(f *health.Flake) string { return repeat.Quarantine(f.String()) }
+
+func minutes(d time.Duration) string {
 	if d < time.Minute {
 		return "under a minute"
 	}
@@ -113,5 +129,5 @@ func Minutes(d time.Duration) string {
 
 func (s Status) suggestion(f health.Flake) Item {
 	line := s.test(f.ID, f.Owners, Person).Say(fmt.Sprintf(": failed %d of %s", f.Builds, words.Count(f.Runs, "build")))
-	return Item{Mark: "?", Style: Yellow, Line: line, Lists: []Items{Lines(withCommand("run:", repeat.Quarantine(f.String())))}}
+	return Item{Mark: "?", Style: Yellow, Line: line, Lists: []Items{Lines(withCommand("run:", QuarantineCommand(&f)))}}
 }
