@@ -87,7 +87,7 @@ func (m mdOutline) line(l view.Line) string {
 	return l.Join(func(s view.Piece) string {
 		switch s.Kind {
 		case view.Words:
-			if len(s.Text) > 1 && strings.Contains(",:;.", s.Text[:1]) && s.Text[1] == ' ' {
+			if len(s.Text) > 1 && strings.ContainsAny(s.Text[:1], ",:;.") && s.Text[1] == ' ' {
 				return s.Text[:2] + prose(s.Text[2:])
 			}
 			return prose(s.Text)

@@ -45,6 +45,8 @@ printf "$hitspec" 150 >after.json
 echo '{"uuid":"u","name":"pays","fullName":"shop.pays","status":"passed"}' >allure-results/u-result.json
 echo '{"uuid":"r","timestamp":1700000000000,"testResults":{"h":{"id":"u","name":"pays","fullName":"shop.pays","status":"passed"}}}' >allure/history.jsonl
 echo 'checks: [{name: lint, run: golangci-lint run}]' >testdelta.yaml
+echo 'quarantine: [{test: shop TestCheckout, reason: flaky}]' >>testdelta.yaml
+echo '* @shop/payments' >CODEOWNERS
 printf '%s\n' artifacts backup.jsonl >.gitignore
 git add -A
 git commit -q -m base

@@ -103,7 +103,7 @@ func (b *bench) series() (all []series) {
 		add("postgres", "junit", 10, b.sizes, stored...)
 	}
 	add("output", "junit", 10, b.sizes, slices.Concat(outputs("show report", "json"), verdicts,
-		outputs(flaky, "json html"), outputs(list, "json html"), outputs(test, "json html"))...)
+		outputs("status HISTORY", "json markdown html"), outputs(flaky, "json html"), outputs(list, "json html"), outputs(test, "json html"))...)
 	for _, format := range workload.Formats() {
 		sizes := b.sizes
 		if format.Name == "allure" { // a file for each test

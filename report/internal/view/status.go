@@ -122,14 +122,14 @@ func (s Status) Blocks(e *health.Environment) []Block {
 	return []Block{
 		{"Standing failures", "", Standing(e), ItemsOf(e.Breaks, MaxListed, s.breakItem)},
 		{"Red now, as flakes", "", len(e.Flaking), ItemsOf(e.Flaking, MaxNonBlocking, func(t *gate.Test) Item {
-			return Item{Mark: "❄", Style: Cyan, Line: s.test(t.ID, t.Owners, Person).Say(": " + t.Reason)}
+			return Item{Mark: "❄", Style: Cyan, Line: s.test(t.ID, t.Owners).Say(": " + t.Reason)}
 		})},
 		{"Flaky tests", CostOrder + ".", len(e.Flakes), ItemsOf(e.Flakes, MaxListed, s.flake)},
 		{"Flakes worth a quarantine entry", "", len(suggested), ItemsOf(suggested, MaxNonBlocking, s.suggestion)},
 		changes("Worse in the last week", false),
 		changes("Better in the last week", true),
 		{"Slowest tests", "", len(e.Slowest), ItemsOf(e.Slowest, MaxNonBlocking, func(t health.Timing) Item {
-			return Item{Line: s.test(t.ID, t.Owners, Person).Say(": " + ShortDuration(t.Duration))}
+			return Item{Line: s.test(t.ID, t.Owners).Say(": " + ShortDuration(t.Duration))}
 		})},
 	}
 }
@@ -158,8 +158,8 @@ func (s Status) Entries(all bool) Block {
 	})}
 }
 
-func (s Status) test(id testdelta.ID, owners []string, kind PieceKind) Line {
-	return WithOwners(Line{}.Add(Name, cmp.Or(s.Names.Of(id, ""), "(no name)"), ""), owners, kind)
+func (s Status) test(id testdelta.ID, owners []string) Line {
+	return WithOwners(Line{}.Add(Name, cmp.Or(s.Names.Of(id, ""), "(no name)"), ""), owners, Person)
 }
 
 // WithOwners adds a test's owners, as pieces of some kind.
@@ -174,7 +174,7 @@ func WithOwners(l Line, owners []string, kind PieceKind) Line {
 }
 
 func (s Status) change(c health.Change) Item {
-	item := Item{Mark: "!", Style: Yellow, Line: s.test(c.ID, c.Owners, Person).Say(": " + string(c.Kind) + "; " + c.Detail)}
+	item := Item{Mark: "!", Style: Yellow, Line: s.test(c.ID, c.Owners).Say(": " + string(c.Kind) + "; " + c.Detail)}
 	if c.Kind.Better() {
 		item.Mark, item.Style = "✓", Green
 	}

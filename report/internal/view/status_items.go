@@ -73,7 +73,7 @@ func (s Status) cause(tests []*gate.Test) Item {
 }
 
 func (s Status) standing(t *gate.Test) Item {
-	item, owner := Item{Mark: "✗", Style: Red, Line: s.test(t.ID, nil, Person)}, Owner
+	item, owner := Item{Mark: "✗", Style: Red, Line: s.test(t.ID, nil)}, Owner
 	if t.Verdict == gate.Quarantined {
 		item.Mark, item.Style, owner = "•", Yellow, Person
 	}
@@ -90,7 +90,7 @@ func (s Status) SourceURL(t *gate.Test) string {
 }
 
 func (s Status) flake(f health.Flake) Item {
-	item := FlakeItem(&f.Tally, s.test(f.ID, nil, Person), s.Forge)
+	item := FlakeItem(&f.Tally, s.test(f.ID, nil), s.Forge)
 	item.Lists = append([]Items{Lines(Say(Cost(&f)))}, item.Lists...)
 	return item
 }
@@ -128,6 +128,6 @@ func minutes(d time.Duration) string {
 }
 
 func (s Status) suggestion(f health.Flake) Item {
-	line := s.test(f.ID, f.Owners, Person).Say(fmt.Sprintf(": failed %d of %s", f.Builds, words.Count(f.Runs, "build")))
+	line := s.test(f.ID, f.Owners).Say(fmt.Sprintf(": failed %d of %s", f.Builds, words.Count(f.Runs, "build")))
 	return Item{Mark: "?", Style: Yellow, Line: line, Lists: []Items{Lines(withCommand("run:", QuarantineCommand(&f)))}}
 }
