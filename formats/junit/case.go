@@ -50,7 +50,16 @@ func (c *testCase) add(o outcome) {
 }
 
 func (c *testCase) result(in *scope) testdelta.Result {
-	r := testdelta.Result{
+	r, failures := c.unexplained(in)
+	if len(failures) > 0 {
+		trace.Explain(&r, failures...)
+	}
+	return r
+}
+
+// unexplained returns the case's result, and the failures that [trace.Explain] has yet to add to it.
+func (c *testCase) unexplained(in *scope) (r testdelta.Result, failures []trace.Failure) {
+	r = testdelta.Result{
 		ID: in.id(c.class, c.name, c.file), Status: c.status(), Duration: c.duration,
 		File: c.file, Line: max(c.line, 0), Retries: c.retries,
 	}
@@ -59,14 +68,14 @@ func (c *testCase) result(in *scope) testdelta.Result {
 		if r.Ownerless = r.Status.Red() && c.madeUp(in.innermost()); r.Ownerless {
 			r.Status = testdelta.Broken
 		}
-		trace.Explain(&r, c.failures(&r)...)
+		failures = c.failures(&r)
 	case r.Status == testdelta.Passed && c.nameless && c.class == "": // pytest names a case when it ends
 		r.Name, r.Status, r.Ownerless = suiteError, testdelta.Broken, true
 		r.Trace = "a test has no name and no outcome, as when the runner is interrupted"
 	case r.Status.Red():
 		r.Message = c.declared.cause
 	}
-	return r
+	return r, failures
 }
 
 // passOnRetry reads a case that Flank marks as flaky. It passed, but may have the failures of its other attempts.

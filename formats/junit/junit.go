@@ -88,9 +88,9 @@ func (p *parser) members() {
 	}
 }
 
-func (p *parser) add(r *testdelta.Result) {
+func (p *parser) add(r *testdelta.Result, failures ...trace.Failure) {
 	p.count++
-	p.results.Add(*r)
+	p.results.Add(*r, failures...)
 }
 
 func (p *parser) testCase() {
@@ -141,8 +141,9 @@ func (p *parser) testCase() {
 	if p.in.host != "" && p.in.attrs == playwrightAttrs && c.class == p.scope.innermost() {
 		c.name = inProject(p.in.host, c.name)
 	}
-	result := c.result(&p.scope)
+	result, failures := c.unexplained(&p.scope)
 	if flaky && p.in.flakes > 0 {
+		result, failures = c.result(&p.scope), nil
 		passOnRetry(&result)
 	}
 	if result.Status.Red() {
@@ -152,9 +153,9 @@ func (p *parser) testCase() {
 		p.faults++
 	}
 	if id == "" {
-		p.add(&result)
+		p.add(&result, failures...)
 	} else {
-		p.addWithID(&result, id)
+		p.addWithID(&result, id, failures)
 	}
 }
 

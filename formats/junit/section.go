@@ -5,6 +5,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/readtext"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 // section is results that follow each other in one suite.
@@ -31,9 +32,9 @@ func (p *parser) endSection() {
 }
 
 // addWithID adds a result as a section of its own, since its id may tell it from a namesake.
-func (p *parser) addWithID(r *testdelta.Result, id string) {
+func (p *parser) addWithID(r *testdelta.Result, id string, failures []trace.Failure) {
 	p.endSection()
-	p.add(r)
+	p.add(r, failures...)
 	p.endSection()
 	s := &p.sections[len(p.sections)-1]
 	s.Outer, s.Suite = strings.TrimPrefix(s.Outer+separator+s.Suite, separator), id

@@ -45,7 +45,7 @@ var address = lazy.Regexp(`([\w;$]@)[0-9a-f]{5,8}\b(\.\w)?|(\bat 0x)[0-9a-fA-F]{
 // MaskAddresses replaces the object addresses in a test's name, which differ
 // from run to run, with an ellipsis.
 func MaskAddresses(name string) string {
-	if !strings.Contains(name, "@") && !strings.Contains(name, "at 0x") {
+	if !strings.Contains(name, "@") && (!strings.Contains(name, " ") || !strings.Contains(name, "at 0x")) { // one byte is found sooner
 		return name
 	}
 	return address().ReplaceAllStringFunc(name, func(match string) string {

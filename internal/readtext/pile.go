@@ -6,10 +6,13 @@ import (
 	"sync"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/trace"
 )
 
 const (
 	batchSize = 2048
+	// batchText ends a batch sooner, by the bytes of its failures.
+	batchText = 1 << 20
 	// After this many results, their size in the input is used to estimate the total.
 	estimateAfter = 4 * batchSize
 	// maxGrowth bounds that estimate, since the rest of a report may be all logs.
@@ -17,16 +20,27 @@ const (
 )
 
 // Pile collects results, faster than append. First use of fresh memory costs half as much as
-// parsing, so it copies results in batches, on another goroutine, into a slice sized by an
-// estimate. The zero value is empty.
+// parsing, and explaining a failure more. So another goroutine does both, batch by batch, and
+// fills a slice that is sized by an estimate. The zero value is empty.
 type Pile struct {
-	batch, spare []testdelta.Result
+	batch, spare batch
 	all          []testdelta.Result
-	moving       sync.WaitGroup // the copy of spare into all
+	moving       sync.WaitGroup // of spare into all
 	budget       Budget
 
 	source interface{ Len() int }
 	size   int
+}
+
+type batch struct {
+	results     []testdelta.Result
+	unexplained []unexplained
+	text        int // bytes in those
+}
+
+type unexplained struct {
+	at       int
+	failures []trace.Failure
 }
 
 // Expect lets the pile estimate the number of results, if r has a Len method that gives the bytes
@@ -37,22 +51,41 @@ func (p *Pile) Expect(r io.Reader) {
 	}
 }
 
-// Add appends a result, applying [MaxName] and a [Budget].
-func (p *Pile) Add(r testdelta.Result) {
-	r.Suite, r.Name, r.File = Name(r.Suite), Name(r.Name), Name(r.File)
-	p.budget.Spend(&r)
-	if p.batch = append(p.batch, r); len(p.batch) < batchSize {
+// Add appends a result. It is given to [trace.Explain] with its failures, if there are
+// any, and then [MaxName] and a [Budget] apply.
+func (p *Pile) Add(r testdelta.Result, failures ...trace.Failure) {
+	b := &p.batch
+	if len(failures) > 0 {
+		b.unexplained = append(b.unexplained, unexplained{len(b.results), failures})
+		for _, f := range failures {
+			b.text += len(f.Message) + len(f.Trace)
+		}
+	}
+	if b.results = append(b.results, r); len(b.results) < batchSize && b.text < batchText {
 		return
 	}
 	p.moving.Wait()
-	p.batch, p.spare = slices.Grow(p.spare[:0], batchSize), p.batch
-	room := p.capacity(len(p.all) + batchSize)
+	p.batch, p.spare = batch{results: slices.Grow(p.spare.results[:0], len(b.results))}, p.batch
+	room := p.capacity(len(p.all) + len(p.spare.results))
 	p.moving.Go(func() {
 		if room > cap(p.all) { // not slices.Grow, which would zero all of the new memory
 			p.all = append(make([]testdelta.Result, 0, room), p.all...)
 		}
-		p.all = append(p.all, p.spare...)
+		p.all = append(p.all, p.finish(p.spare)...)
 	})
+}
+
+func (p *Pile) finish(b batch) []testdelta.Result {
+	for i := range b.results {
+		r := &b.results[i]
+		if len(b.unexplained) > 0 && b.unexplained[0].at == i {
+			trace.Explain(r, b.unexplained[0].failures...)
+			b.unexplained = b.unexplained[1:]
+		}
+		r.Suite, r.Name, r.File = Name(r.Suite), Name(r.Name), Name(r.File)
+		p.budget.Spend(r)
+	}
+	return b.results
 }
 
 // capacity returns the capacity to allocate when there are n results.
@@ -61,7 +94,7 @@ func (p *Pile) capacity(n int) int {
 	case n <= cap(p.all):
 		return n
 	case n < estimateAfter:
-		return estimateAfter - batchSize
+		return max(n, estimateAfter-batchSize, 2*cap(p.all))
 	case p.source == nil || p.source.Len() >= p.size:
 		return 4 * n
 	}
@@ -73,7 +106,7 @@ func (p *Pile) capacity(n int) int {
 // All returns the results, in order. Do not use the pile afterwards.
 func (p *Pile) All() []testdelta.Result {
 	if p.moving.Wait(); p.all == nil {
-		return p.batch
+		return p.finish(p.batch)
 	}
-	return append(p.all, p.batch...)
+	return append(p.all, p.finish(p.batch)...)
 }
