@@ -1,5 +1,7 @@
 package testdelta
 
+import "iter"
+
 // Summary describes one environment of a stored run.
 type Summary struct {
 	Info
@@ -29,7 +31,8 @@ type Survey struct {
 	// More is set if the history has older ones.
 	More bool
 	// Failed has the tests that failed or were retried, in Runs or in the latest runs of changes.
-	Failed []*Timeline
+	// Each timeline's Samples are overwritten by the next one's, so copy those that you keep.
+	Failed iter.Seq[*Timeline]
 	// Timed has every test, with its durations, in the latest few of Runs and in a few earlier ones.
 	Timed []*Timeline
 	// Followed has the tests that were asked for, in the latest whole runs.

@@ -89,21 +89,7 @@ type retryPass struct {
 }
 
 func retryPasses(samples []testdelta.Sample) (found []retryPass) {
-	// Other branches' runs may lie between those of one commit.
-	code := func(s *testdelta.Sample) string { return cmp.Or(s.Run.Commit, s.Run.ID) }
-	passes := map[string][]testdelta.Sample{} // for the code of each red sample, a real pass if there is one
-	for i := range samples {
-		if s := &samples[i]; s.Status.Red() {
-			passes[code(s)] = nil
-		}
-	}
-	for i := 0; i < len(samples) && len(passes) > 0; i++ {
-		if s := &samples[i]; testdelta.PassedOn(&s.Run.Info, samples[i:i+1]) {
-			if _, ok := passes[code(s)]; ok {
-				passes[code(s)] = samples[i : i+1]
-			}
-		}
-	}
+	passes := passesOnRedCode(samples)
 	for i := range samples {
 		s := &samples[i]
 		if len(s.Failures) == 0 || s.Run.Dirty || s.Cached {
@@ -116,4 +102,34 @@ func retryPasses(samples []testdelta.Sample) (found []retryPass) {
 		}
 	}
 	return found
+}
+
+// code names what a sample's run tested.
+func code(s *testdelta.Sample) string { return cmp.Or(s.Run.Commit, s.Run.ID) }
+
+// passesOnRedCode returns a real pass for the code of each red sample that has one, and for a few other codes.
+// Other branches' runs may lie between those of one commit.
+func passesOnRedCode(samples []testdelta.Sample) (passes map[string][]testdelta.Sample) {
+	var endings [1 << 12]bool // of the red samples' codes; this keeps most other passes out of the map
+	red := false
+	ending := func(code string) (n uint) {
+		for i := max(len(code)-3, 0); i < len(code); i++ {
+			n = 31*n + uint(code[i])
+		}
+		return n % uint(len(endings))
+	}
+	for i := range samples {
+		if s := &samples[i]; s.Status.Red() {
+			red, endings[ending(code(s))] = true, true
+		}
+	}
+	for i := 0; i < len(samples) && red; i++ {
+		if s := &samples[i]; s.Status == testdelta.Passed && endings[ending(code(s))] && testdelta.PassedOn(&s.Run.Info, samples[i:i+1]) {
+			if passes == nil {
+				passes = map[string][]testdelta.Sample{}
+			}
+			passes[code(s)] = samples[i : i+1]
+		}
+	}
+	return passes
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/testdelta/testdelta/internal/fingerprint"
 )
 
+// usualFlakes is how many of the latest flakes show what a test usually says.
+const usualFlakes = 12
+
 // Tally is how flaky one test is.
 type Tally struct {
 	testdelta.ID
@@ -21,10 +24,10 @@ type Tally struct {
 	// Rate is Flakes over Runs, and Low and High bound it with 95% confidence.
 	Rate, Low, High float64
 	// In are the samples that have the flakes, newest first.
-	In []*testdelta.Sample
+	In []testdelta.Sample
 	// LastSeen is the latest run with a flake.
 	LastSeen *testdelta.PastRun
-	// Message is the latest of the flakes with the most frequent cause.
+	// Message is the latest of the flakes with the cause that is most frequent among the latest 12.
 	Message string
 	// Samples are those that were counted, newest first.
 	Samples []testdelta.Sample
@@ -62,9 +65,11 @@ func Count(id testdelta.ID, env string, samples []testdelta.Sample) Tally {
 			continue
 		}
 		if f, ok := flakes[s.Run]; ok {
-			t.In = append(t.In, s)
+			if t.In, t.Flakes, t.LastSeen = append(t.In, *s), t.Flakes+1, cmp.Or(t.LastSeen, s.Run); t.Flakes > usualFlakes {
+				continue
+			}
 			cause := fingerprint.Of(f).Cause()
-			t.Flakes, t.LastSeen, latest[cause] = t.Flakes+1, cmp.Or(t.LastSeen, s.Run), cmp.Or(latest[cause], f.Message)
+			latest[cause] = cmp.Or(latest[cause], f.Message)
 			if times[cause]++; times[cause] > most {
 				t.Message, most = latest[cause], times[cause]
 			}

@@ -38,7 +38,7 @@ func (st *study) red() (breaks []*Break, flaking []*gate.Test) {
 		if f.gone || f.skipped || f.folded || redStreak(f.base) == 0 {
 			continue
 		}
-		test, shown := st.test(f.Timeline)
+		test, shown := st.test(f.Timeline, f.ownerless)
 		if !shown {
 			continue
 		}

@@ -42,23 +42,23 @@ type Change struct {
 }
 
 func (st *study) changes() (changes []Change) {
-	add := func(t *testdelta.Timeline, c Change) {
+	add := func(t *testdelta.Timeline, ownerless bool, c Change) {
 		if c.Kind == "" {
 			return
 		}
-		if test, shown := st.test(t); shown {
+		if test, shown := st.test(t, ownerless); shown {
 			c.Test = test
 			changes = append(changes, c)
 		}
 	}
 	for _, f := range st.failed {
 		if !f.folded {
-			add(f.Timeline, st.redChange(f))
-			add(f.Timeline, st.flakeChange(f))
+			add(f.Timeline, f.ownerless, f.changes[0])
+			add(f.Timeline, f.ownerless, f.changes[1])
 		}
 	}
 	for _, t := range st.Timed {
-		add(t, st.timeChange(t))
+		add(t, false, st.timeChange(t))
 	}
 	slices.SortFunc(changes, func(a, b Change) int {
 		return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), cmp.Compare(b.size, a.size), compareIDs(a.ID, b.ID))
@@ -90,7 +90,7 @@ func (st *study) redChange(f *failedTest) Change {
 }
 
 func (f *failedTest) flakedIn(run *testdelta.PastRun) bool {
-	_, found := slices.BinarySearchFunc(f.tally.In, run.Back, func(s *testdelta.Sample, back int) int { return cmp.Compare(s.Run.Back, back) })
+	_, found := slices.BinarySearchFunc(f.tally.In, run.Back, func(s testdelta.Sample, back int) int { return cmp.Compare(s.Run.Back, back) })
 	return found
 }
 

@@ -22,7 +22,11 @@ func backAt(runs []*testdelta.PastRun, t time.Time) int {
 	return never
 }
 
-// failedTest is a test that has failed on some branch.
+// keptSamples is how many of a test's latest samples a report shows.
+const keptSamples = 30
+
+// failedTest is a test that has failed on some branch, or is in quarantine. Once it has been read, it has no Samples,
+// and only the latest of base unless it is red now.
 type failedTest struct {
 	*testdelta.Timeline
 	tally flaky.Tally
@@ -31,15 +35,18 @@ type failedTest struct {
 	// gone marks a test that the latest runs lack, and skipped one that they do not run.
 	gone, skipped bool
 	// folded marks a test that has failed only through its subtests, which stand in its place.
-	folded bool
+	folded    bool
+	ownerless bool
+	changes   [2]Change
+	passes    int // in a row, since it last failed on the base branch or flaked on any
 }
 
 func (st *study) readFailed() {
 	type key struct{ suite, name string }
 	parents := map[key]bool{}
 	st.timed = map[testdelta.ID]*testdelta.Timeline{}
-	for _, t := range st.Failed {
-		st.timed[t.ID] = nil
+	for t := range st.Failed {
+		st.timed[t.ID], st.failed = nil, append(st.failed, st.read(t))
 		for name := t.Name; strings.Contains(name, "/"); {
 			if name = name[:strings.LastIndexByte(name, '/')]; parents[key{t.Suite, name}] {
 				break
@@ -52,25 +59,40 @@ func (st *study) readFailed() {
 			st.timed[t.ID] = t
 		}
 	}
-	for _, t := range st.Failed {
-		f := &failedTest{Timeline: t, tally: flaky.Count(t.ID, st.Env, t.Samples), base: st.onBase(t)}
-		f.folded = parents[key{t.Suite, t.Name}] && !hasFailure(t, func(f *testdelta.Failure) bool { return !fingerprint.Mute(f) })
-		latest := slices.IndexFunc(t.Samples, func(s testdelta.Sample) bool { return s.Run.OnBase() })
-		f.gone = !forSuite(t) && (latest < 0 || t.Samples[latest].Run.Back > st.full)
-		f.skipped = !f.gone && len(f.base) > 0 && latest >= 0 && t.Samples[latest].Run.Back < f.base[0].Run.Back
-		st.failed = append(st.failed, f)
+	for _, f := range st.failed {
+		f.folded = f.folded && parents[key{f.Suite, f.Name}]
 	}
 	slices.SortFunc(st.failed, func(a, b *failedTest) int { return compareIDs(a.ID, b.ID) })
 }
 
+// read works out all that needs a test's whole timeline.
+func (st *study) read(t *testdelta.Timeline) *failedTest {
+	f := &failedTest{Timeline: new(*t), tally: flaky.Count(t.ID, st.Env, t.Samples), ownerless: ownerless(t)}
+	f.base = st.onBase(t, f.forSuite())
+	f.folded = !hasFailure(t, func(f *testdelta.Failure) bool { return !fingerprint.Mute(f) })
+	latest := slices.IndexFunc(t.Samples, func(s testdelta.Sample) bool { return s.Run.OnBase() })
+	f.gone = !f.forSuite() && (latest < 0 || t.Samples[latest].Run.Back > st.full)
+	f.skipped = !f.gone && latest >= 0 && (len(f.base) == 0 || t.Samples[latest].Run.Back < f.base[0].Run.Back)
+	f.changes, f.passes = [2]Change{st.redChange(f), st.flakeChange(f)}, f.passesInARow()
+
+	if redStreak(f.base) == 0 {
+		f.base = f.base[:min(len(f.base), 1)]
+	}
+	f.base, f.Samples, f.tally.Samples = slices.Clone(f.base), nil, nil
+	if f.tally.Flakes > 0 {
+		f.tally.Samples = slices.Clone(t.Samples[:min(len(t.Samples), keptSamples)])
+	}
+	return f
+}
+
 // onBase returns a test's passes and failures on the base branch. A runner lists a suite's
 // own failure only when it happens, so there a whole run without it counts as a pass.
-func (st *study) onBase(t *testdelta.Timeline) []testdelta.Sample {
+func (st *study) onBase(t *testdelta.Timeline, forSuite bool) []testdelta.Sample {
 	base, other := t.Samples, func(s testdelta.Sample) bool { return !s.Run.OnBase() || !s.Status.Significant() }
 	if slices.ContainsFunc(base, other) {
 		base = slices.DeleteFunc(slices.Clone(base), other)
 	}
-	if !forSuite(t) {
+	if !forSuite {
 		return base
 	}
 	var filled []testdelta.Sample
@@ -88,7 +110,7 @@ func (st *study) onBase(t *testdelta.Timeline) []testdelta.Sample {
 	return filled
 }
 
-func forSuite(t *testdelta.Timeline) bool { return t.Name == t.Suite || ownerless(t) }
+func (f *failedTest) forSuite() bool { return f.Name == f.Suite || f.ownerless }
 
 // ownerless reports whether no test owns the timeline's latest failure.
 func ownerless(t *testdelta.Timeline) (is bool) {

@@ -32,7 +32,7 @@ func (st *study) flakes() (flakes []Flake) {
 		if f.tally.Flakes == 0 || f.gone || f.folded {
 			continue
 		}
-		if test, shown := st.test(f.Timeline); shown {
+		if test, shown := st.test(f.Timeline, f.ownerless); shown {
 			flakes = append(flakes, st.cost(f, test.Owners))
 		}
 	}
@@ -47,7 +47,7 @@ func (st *study) cost(f *failedTest, owners []string) Flake {
 	flake.Owners = owners
 	usual, lately := st.usual(st.timed[f.ID]), false
 	for _, s := range f.tally.In {
-		if !failedBuild(s) {
+		if !failedBuild(&s) {
 			flake.Lost += time.Duration(len(s.Failures)) * usual
 			continue
 		}
@@ -55,7 +55,7 @@ func (st *study) cost(f *failedTest, owners []string) Flake {
 		lately = lately || st.Gate.Now.Sub(s.Run.Recorded) < Week
 	}
 	// An entry for a suite's own failure would hide that its tests do not run.
-	flake.Suggested = lately && flake.Builds >= worthBuilds && flake.Low >= worthRate && !flake.Quarantined && !f.skipped && !forSuite(f.Timeline)
+	flake.Suggested = lately && flake.Builds >= worthBuilds && flake.Low >= worthRate && !flake.Quarantined && !f.skipped && !f.forSuite()
 	return flake
 }
 

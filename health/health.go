@@ -160,10 +160,10 @@ func (st *study) environment() *Environment {
 }
 
 // test finds a test's owners, and reports whether it is to be shown.
-func (st *study) test(t *testdelta.Timeline) (_ Test, shown bool) {
+func (st *study) test(t *testdelta.Timeline, ownerless bool) (_ Test, shown bool) {
 	test := Test{ID: t.ID}
 	if st.Gate.Owners != nil {
-		test.Owners = st.Gate.Owners(&testdelta.Result{ID: t.ID, File: t.File, Ownerless: ownerless(t)})
+		test.Owners = st.Gate.Owners(&testdelta.Result{ID: t.ID, File: t.File, Ownerless: ownerless})
 	}
 	return test, st.shown(test.Owners)
 }

@@ -99,7 +99,7 @@ func (st *study) present() (tests []named) {
 	}
 	for _, t := range st.Followed {
 		if _, failed := st.timed[t.ID]; !failed && t.Samples[0].Run.Back <= st.full {
-			tests = append(tests, named{t.String(), &failedTest{Timeline: t, base: st.onBase(t), skipped: !t.Samples[0].Status.Significant()}})
+			tests = append(tests, named{t.String(), st.read(t)})
 		}
 	}
 	return tests
@@ -107,7 +107,7 @@ func (st *study) present() (tests []named) {
 
 func (c *covered) add(st *study, f *failedTest) {
 	if c.tests++; !c.shown {
-		_, c.shown = st.test(f.Timeline)
+		_, c.shown = st.test(f.Timeline, f.ownerless)
 	}
 	if f.skipped || len(f.base) == 0 {
 		c.idle++
@@ -116,6 +116,15 @@ func (c *covered) add(st *study, f *failedTest) {
 	if f.base[0].Status.Red() {
 		c.red++
 	}
+	needed := leastPasses
+	if n := f.tally.Flakes; n > 1 {
+		gap := float64(f.tally.In[n-1].Run.Back-f.tally.LastSeen.Back) / float64(n-1)
+		needed = min(max(int(quietGaps*gap), leastPasses), mostPasses)
+	}
+	c.passes, c.unsure = min(c.passes, f.passes), c.unsure || f.passes < needed
+}
+
+func (f *failedTest) passesInARow() int {
 	lastFlake, passes := never, 0
 	if f.tally.LastSeen != nil { // perhaps on another branch
 		lastFlake = f.tally.LastSeen.Back
@@ -127,12 +136,7 @@ func (c *covered) add(st *study, f *failedTest) {
 			passes++
 		}
 	}
-	needed := leastPasses
-	if n := f.tally.Flakes; n > 1 {
-		gap := float64(f.tally.In[n-1].Run.Back-lastFlake) / float64(n-1)
-		needed = min(max(int(quietGaps*gap), leastPasses), mostPasses)
-	}
-	c.passes, c.unsure = min(c.passes, passes), c.unsure || passes < needed
+	return passes
 }
 
 func (c *covered) judge(e gate.QuarantineEntry, whole bool) Entry {

@@ -35,7 +35,7 @@ func (st *study) slowest() (slowest []Timing) {
 		return compareIDs(a.ID, b.ID)
 	})
 	for i := 0; i < len(all) && len(slowest) < maxSlowest; i++ {
-		if test, shown := st.test(all[i].Timeline); shown {
+		if test, shown := st.test(all[i].Timeline, ownerless(all[i].Timeline)); shown {
 			slowest = append(slowest, Timing{test, all[i].took})
 		}
 	}

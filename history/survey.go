@@ -3,8 +3,11 @@ package history
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/history/internal/archive"
@@ -107,18 +110,36 @@ func (h *History) surveyEnv(ctx context.Context, all archive.Index, env string, 
 		return nil, nil
 	}
 	runOf := func(stored *archive.Run) *testdelta.PastRun { return runs[stored.Entry.Name] }
+	reading, ctx := errgroup.WithContext(ctx)
+	reading.Go(func() (err error) {
+		s.Failed, err = h.followFailed(ctx, x, s.Runs[0].Counts.Total, runOf)
+		return err
+	})
+	reading.Go(func() (err error) {
+		every := func(testdelta.ID) bool { return true }
+		s.Timed, err = h.follow(ctx, toTime(base, s.Runs, scope.Earlier), tracing{timed: true, match: every, runOf: runOf})
+		if whole := base.Where(func(e archive.Entry) bool { return runs[e.Name].Whole() }); err == nil && scope.Follow != nil {
+			s.Followed, err = h.follow(ctx, whole[:min(len(whole), followedRuns)], tracing{match: scope.Follow, runOf: runOf})
+		}
+		return err
+	})
+	return s, reading.Wait()
+}
+
+// followFailed returns [testdelta.Survey.Failed] for some runs of about so many tests.
+func (h *History) followFailed(
+	ctx context.Context, x archive.Index, tests int, runOf func(*archive.Run) *testdelta.PastRun,
+) (iter.Seq[*testdelta.Timeline], error) {
+	var (
+		lines []*testdelta.Timeline
+		plain = newPasses(len(x))
+	)
+	defer h.archive.Preload(ctx, x, tests, true)()
 	failed, err := h.failedIn(ctx, x)
 	if err == nil && len(failed) > 0 {
-		s.Failed, err = h.follow(ctx, x, false, func(id testdelta.ID) bool { return failed[unscoped(id)] }, runOf)
-		s.Failed = slices.DeleteFunc(s.Failed, neverFailed)
+		lines, err = h.follow(ctx, x, tracing{match: func(id testdelta.ID) bool { return failed[unscoped(id)] }, runOf: runOf, passes: plain})
 	}
-	if err == nil {
-		s.Timed, err = h.follow(ctx, toTime(base, s.Runs, scope.Earlier), true, func(testdelta.ID) bool { return true }, runOf)
-	}
-	if whole := base.Where(func(e archive.Entry) bool { return runs[e.Name].Whole() }); err == nil && scope.Follow != nil {
-		s.Followed, err = h.follow(ctx, whole[:min(len(whole), followedRuns)], false, scope.Follow, runOf)
-	}
-	return s, err
+	return plain.restore(slices.DeleteFunc(lines, neverFailed)), err
 }
 
 // latestRuns takes entries, newest first, and returns those that a survey reads. It reports whether it left out one of the base branch.

@@ -106,9 +106,7 @@ func (h *History) failedIn(ctx context.Context, x archive.Index) (map[testdelta.
 	failed := map[testdelta.ID]bool{}
 	for stored, err := range h.archive.Scan(ctx, x, nil) {
 		if err == nil && !stored.Conflicting {
-			err = h.archive.Failed(ctx, stored, stored.Parts(), func(r *testdelta.Result) {
-				failed[unscoped(h.Names.Of(r.ID))] = true
-			})
+			err = h.archive.FailedNames(ctx, stored, func(id testdelta.ID) { failed[unscoped(h.Names.Of(id))] = true })
 		}
 		if err != nil {
 			return nil, err
@@ -120,83 +118,4 @@ func (h *History) failedIn(ctx context.Context, x archive.Index) (map[testdelta.
 // neverFailed holds for the namesake of a test that failed.
 func neverFailed(t *testdelta.Timeline) bool {
 	return !slices.ContainsFunc(t.Samples, func(s testdelta.Sample) bool { return len(s.Failures) > 0 })
-}
-
-// trace follows the tests that match through one environment's runs, newest first.
-func (h *History) trace(ctx context.Context, x archive.Index, timed bool, match func(testdelta.ID) bool) ([]*testdelta.Timeline, error) {
-	lines, err := h.follow(ctx, x, timed, match, pastRunOf)
-	for _, line := range lines {
-		slices.SortStableFunc(line.Samples, func(a, b testdelta.Sample) int { return b.Run.When().Compare(a.Run.When()) })
-	}
-	return lines, err
-}
-
-func pastRunOf(stored *archive.Run) *testdelta.PastRun {
-	return &testdelta.PastRun{Info: stored.Info, Counts: stored.Counts, Back: stored.Position + 1}
-}
-
-// follow is trace with the samples in the order of x, and with the runs that runOf gives.
-func (h *History) follow(
-	ctx context.Context, x archive.Index, timed bool, match func(testdelta.ID) bool, runOf func(*archive.Run) *testdelta.PastRun,
-) ([]*testdelta.Timeline, error) {
-	var (
-		lines   []*testdelta.Timeline
-		numbers testNumbers
-		placed  []bool // the test has been red on the base branch
-	)
-	reader := h.archive.NewReader(func(found []int32, stored *testdelta.ID) []int32 {
-		if id := h.Names.Of(*stored); match(id) {
-			if found = numbers.find(found, id); len(numbers.ids) > len(lines) {
-				lines, placed = append(lines, &testdelta.Timeline{ID: id}), append(placed, false)
-			}
-		}
-		return found
-	}, func(int32) bool { return true })
-	for stored, err := range h.archive.Scan(ctx, x, func(i int) bool { return reader.MayHold(x[i]) }) {
-		if err != nil {
-			return nil, err
-		}
-		if stored.Conflicting {
-			continue
-		}
-		run := runOf(stored)
-		_, err := reader.Read(ctx, stored, stored.Current, testdelta.Reading{Durations: timed}, func(n int32, r *testdelta.Result) {
-			addResult(lines[n], run, r, len(x)-stored.Position)
-			if line := lines[n]; (r.Status.Red() || r.File != "" && line.File == "") && !placed[n] {
-				line.File, line.Line, placed[n] = r.File, r.Line, r.Status.Red() && run.OnBase()
-			}
-		})
-		if err == nil {
-			_, err = reader.Read(ctx, stored, stored.Replaced, testdelta.Reading{}, func(n int32, r *testdelta.Result) { addAttempt(lines[n], run, r) })
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return slices.DeleteFunc(lines, func(t *testdelta.Timeline) bool { return len(t.Samples) == 0 }), nil
-}
-
-// addResult adds a result to its test's timeline. So many runs are left to read, this one included.
-func addResult(line *testdelta.Timeline, run *testdelta.PastRun, r *testdelta.Result, left int) {
-	const settled = 4 // a test with so many samples is likely to be in the other runs too
-	if len(line.Samples) == settled {
-		line.Samples = slices.Grow(line.Samples, min(left, failedRuns))
-	}
-	line.Env, line.Samples = run.Env, testdelta.AddSample(line.Samples, run, r)
-}
-
-// addAttempt adds the failures of an earlier attempt to the run's sample, as retried
-// ones. It drops them if the last attempt lacks the test.
-func addAttempt(line *testdelta.Timeline, run *testdelta.PastRun, r *testdelta.Result) {
-	n := len(line.Samples)
-	if n == 0 || line.Samples[n-1].Run != run {
-		return
-	}
-	var attempt testdelta.Sample
-	attempt.Add(r)
-	for i := range attempt.Failures {
-		attempt.Failures[i].Retried = true
-	}
-	last := &line.Samples[n-1]
-	last.Failures, last.RedBefore = append(attempt.Failures, last.Failures...), last.RedBefore || r.Status.Red()
 }

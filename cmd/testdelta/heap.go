@@ -17,6 +17,9 @@ func delayFirstGC(args []string) {
 	}
 	const least, most, perByte = 32 << 20, 128 << 20, 5
 	size := int64(least)
+	if len(args) > 0 && args[0] == "status" { // it reads much of the history
+		size = most
+	}
 	for _, arg := range args[:min(len(args), 16)] {
 		if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() {
 			size = min(size+perByte*info.Size(), most)

@@ -23,6 +23,8 @@ type Reader struct {
 	// does not cost a read of the whole history. It can then miss a test that came
 	// and went long ago, so it must not be set where a failure is judged.
 	Hasty bool
+	// Nameless leaves the ID out of a wanted result that is not red, for a caller that goes by the tests' numbers.
+	Nameless bool
 
 	archive         *Archive
 	rosters, extras map[string]*slotIndex // by the tags in a part's name
@@ -93,6 +95,12 @@ func (r *Reader) Read(
 				unmatched = slices.Grow(unmatched, x.unmatched(d.marks))
 			}
 			for _, m := range x.matches {
+				if r.Nameless && m.test != noTest && !d.marks[m.slot].Status().Red() {
+					if d.result(int(m.slot), &result) {
+						visit(m.test, &result)
+					}
+					continue
+				}
 				switch {
 				case !d.named(int(m.slot), x.list.At(int(m.slot)-x.first).ID, &result):
 				case m.test == noTest:

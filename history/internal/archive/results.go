@@ -144,3 +144,20 @@ func (a *Archive) Failed(ctx context.Context, run *Run, parts []*Part, visit fun
 	}
 	return d.err
 }
+
+// FailedNames is [Archive.Failed] for all parts of a run, with only the results' names.
+func (a *Archive) FailedNames(ctx context.Context, run *Run, visit func(testdelta.ID)) error {
+	for _, p := range run.Parts() {
+		if len(p.Failed()) == 0 {
+			continue
+		}
+		names, err := a.names(ctx, p)
+		if err != nil {
+			return err
+		}
+		for _, slot := range p.Failed() {
+			visit(names.at(int(slot)).ID)
+		}
+	}
+	return nil
+}

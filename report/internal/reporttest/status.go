@@ -2,6 +2,7 @@ package reporttest
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"pgregory.net/rapid"
@@ -33,7 +34,8 @@ func Health(text func(plain string) string) *health.Report {
 			line.Samples = testdelta.AddSample(line.Samples, run, &r)
 			run.Counts.Add(r.Status, 1)
 		}
-		s.Failed, s.Timed = append(s.Failed, line), append(s.Timed, line)
+		s.Timed = append(s.Timed, line)
+		s.Failed = slices.Values(s.Timed)
 	}
 	add("pays", "the bank refused", 2*time.Second, func(back int) bool { return back <= 3 })
 	add("refunds", "the bank refused", time.Second, func(back int) bool { return back <= 3 })
