@@ -35,10 +35,11 @@ type failedTest struct {
 	// gone marks a test that the latest runs lack, and skipped one that they do not run.
 	gone, skipped bool
 	// folded marks a test that has failed only through its subtests, which stand in its place.
-	folded    bool
-	ownerless bool
-	changes   [2]Change
-	passes    int // in a row, since it last failed on the base branch or flaked on any
+	folded bool
+	// forSuite marks a failure that stands for its suite; see [testdelta.Result.StandsForSuite].
+	forSuite, ownerless bool
+	changes             [2]Change
+	passes              int // in a row, since it last failed on the base branch or flaked on any
 }
 
 func (st *study) readFailed() {
@@ -68,10 +69,12 @@ func (st *study) readFailed() {
 // read works out all that needs a test's whole timeline.
 func (st *study) read(t *testdelta.Timeline) *failedTest {
 	f := &failedTest{Timeline: new(*t), tally: flaky.Count(t.ID, st.Env, t.Samples), ownerless: ownerless(t)}
-	f.base = st.onBase(t, f.forSuite())
+	// Some reporters give every test its name as its suite, but those list passes too.
+	f.forSuite = f.ownerless || t.Name == t.Suite && !slices.ContainsFunc(t.Samples, func(s testdelta.Sample) bool { return s.Passed })
+	f.base = st.onBase(t, f.forSuite)
 	f.folded = !hasFailure(t, func(f *testdelta.Failure) bool { return !fingerprint.Mute(f) })
 	latest := slices.IndexFunc(t.Samples, func(s testdelta.Sample) bool { return s.Run.OnBase() })
-	f.gone = !f.forSuite() && (latest < 0 || t.Samples[latest].Run.Back > st.full)
+	f.gone = !f.forSuite && (latest < 0 || t.Samples[latest].Run.Back > st.full)
 	f.skipped = !f.gone && latest >= 0 && (len(f.base) == 0 || t.Samples[latest].Run.Back < f.base[0].Run.Back)
 	f.changes, f.passes = [2]Change{st.redChange(f), st.flakeChange(f)}, f.passesInARow()
 
@@ -109,8 +112,6 @@ func (st *study) onBase(t *testdelta.Timeline, forSuite bool) []testdelta.Sample
 	}
 	return filled
 }
-
-func (f *failedTest) forSuite() bool { return f.Name == f.Suite || f.ownerless }
 
 // ownerless reports whether no test owns the timeline's latest failure.
 func ownerless(t *testdelta.Timeline) (is bool) {

@@ -55,7 +55,7 @@ func (st *study) cost(f *failedTest, owners []string) Flake {
 		lately = lately || st.Gate.Now.Sub(s.Run.Recorded) < Week
 	}
 	// An entry for a suite's own failure would hide that its tests do not run.
-	flake.Suggested = lately && flake.Builds >= worthBuilds && flake.Low >= worthRate && !flake.Quarantined && !f.skipped && !f.forSuite()
+	flake.Suggested = lately && flake.Builds >= worthBuilds && flake.Low >= worthRate && !flake.Quarantined && !f.skipped && !f.forSuite
 	return flake
 }
 

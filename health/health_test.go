@@ -165,6 +165,12 @@ func TestFlakesAreRankedByCost(t *testing.T) {
 	same(t, got, []string{"red 3 10 3 15s true", "twice 2 10 2 10s false", "again 1 10 1 5s false", "often 5 10 0 5s false"})
 }
 
+func TestATestWithItsSuitesNameIsNoSetUp(t *testing.T) {
+	for marks, want := range map[string]health.Kind{".xxx ": health.MissingRed, " xxx ": health.Fixed} {
+		same(t, envOf(t, runsOf(day, "shop:"+marks, "ok:.....")).Changes[0].Kind, want)
+	}
+}
+
 func TestOnlyAPresentFlakeWithNoEntryIsSuggested(t *testing.T) {
 	h := stored(t, runsOf(day, "past:.x.x.x..........", "covered:.........x.x.x..", "expired:.........x.x.x.."))
 	g := gate.Gate{Quarantine: []gate.QuarantineEntry{{Test: "shop covered"}, {Test: "shop expired", Until: now.Add(-day)}}}
@@ -225,6 +231,11 @@ func TestQuarantineEntriesFallDue(t *testing.T) {
 	}
 	same(t, got, want)
 	same(t, r.Environments[0].Breaks[0].Tests[0].Verdict, gate.Quarantined)
+}
+
+func TestAnEntryIsNotDueWhileACrashHidesItsTest(t *testing.T) {
+	g := gate.Gate{Quarantine: []gate.QuarantineEntry{{Test: "shop a"}}}
+	same(t, reportOn(t, stored(t, runsOf(day, "a:.x ", "build:  !")), health.Options{Gate: g}).Quarantine[0].Due, "")
 }
 
 func TestAnEnvironmentThatNoLongerRunsIsNamedAndLeftOut(t *testing.T) {

@@ -62,6 +62,9 @@ type covered struct {
 
 func entries(studies []*study, opt Options) (all []Entry) {
 	whole := slices.ContainsFunc(studies, func(st *study) bool { return st.full != never })
+	crashed := slices.ContainsFunc(studies, func(st *study) bool {
+		return slices.ContainsFunc(st.failed, func(f *failedTest) bool { return f.forSuite && redStreak(f.base) > 0 })
+	})
 	names := make([][]named, len(studies))
 	for i := 0; i < len(studies) && len(opt.Gate.Quarantine) > 0; i++ {
 		names[i] = studies[i].present()
@@ -75,7 +78,7 @@ func entries(studies []*study, opt Options) (all []Entry) {
 				}
 			}
 		}
-		if entry := c.judge(e, whole); c.shown {
+		if entry := c.judge(e, whole, crashed); c.shown {
 			if e.Expired(opt.Gate.Now) {
 				entry.Due = Expired
 			}
@@ -139,8 +142,10 @@ func (f *failedTest) passesInARow() int {
 	return passes
 }
 
-func (c *covered) judge(e gate.QuarantineEntry, whole bool) Entry {
+func (c *covered) judge(e gate.QuarantineEntry, whole, crashed bool) Entry {
 	switch {
+	case c.tests == 0 && crashed:
+		return Entry{e, "", "the latest runs have no such test, but a crash may keep it from running"}
 	case c.tests == 0 && whole:
 		return Entry{e, NoTest, "the latest runs have no such test"}
 	case c.tests == 0:

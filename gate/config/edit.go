@@ -100,7 +100,7 @@ func editFile(path string, edit func(text string, entries []gate.QuarantineEntry
 	if err != nil {
 		return err
 	}
-	text, err := edit(strings.ReplaceAll(before, "\r\n", "\n"), c.Gate.Quarantine)
+	text, err := edit(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(before), c.Gate.Quarantine)
 	if err != nil {
 		return err
 	}

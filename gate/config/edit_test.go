@@ -56,6 +56,7 @@ func TestEditsChangeOnlyTheEntrysLines(t *testing.T) {
 			"quarantine:\n  # a\n    # b\n\n  # d\n  - {test: a, reason: b}\n",
 		},
 		"Windows": {crlf("\ufeffproject: x\n"), crlf("\ufeffproject: x\nquarantine:\n" + added), crlf("\ufeffproject: x\n")},
+		"only CR": {"# a\rproject: x\r", "# a\nproject: x\nquarantine:\n" + added, "# a\nproject: x\n"},
 		"UTF-16":  {utf16("project: é\n"), utf16("project: é\nquarantine:\n" + added), utf16("project: é\n")},
 	} {
 		t.Run(name, func(t *testing.T) {
