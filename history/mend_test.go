@@ -53,7 +53,7 @@ func TestAnyDamageIsFoundAndMended(outer *testing.T) {
 			case 0:
 				data = data[:rapid.IntRange(0, len(data)-1).Draw(t, "length")]
 			case 1:
-				data[rapid.IntRange(5, len(data)-1).Draw(t, "byte")] ^= 1
+				data[rapid.IntRange(0, len(data)-1).Draw(t, "byte")] ^= 1
 			default:
 				data, err = whole.Get(t.Context(), names[(slices.Index(names, name)+1)%len(names)])
 			}
@@ -206,4 +206,18 @@ func TestRepairMasksWhatTheReleaseStored(t *testing.T) {
 	if found := faults(t, v1Folder); found != "" {
 		t.Errorf("a history of format 1 without secrets: %s", found)
 	}
+}
+
+func TestADamagedVersionByteIsNoNewerFormat(t *testing.T) {
+	store := &history.Memory{}
+	record(t, history.New(store), testdelta.Info{ID: "r1"}, "a passed")
+	name := withSuffix(t, store, ".part")[0]
+	data, err := store.Get(t.Context(), name)
+	must(t, err)
+	must(t, store.Put(t.Context(), name, slices.Concat(data[:4], []byte{9}, data[5:])))
+	h := history.New(store)
+	record(t, h, testdelta.Info{ID: "r2"}, "a passed")
+	_, err = h.Repair(t.Context())
+	must(t, err)
+	wantIDs(t, h, "r2")
 }

@@ -165,9 +165,9 @@ func readers() map[string]reader {
 
 func TestANewerVersionIsRefusedClearly(t *testing.T) {
 	for name, r := range readers() {
-		file := slices.Clone(r.file) // not sealed again: a newer version may have another checksum
+		file := slices.Clone(r.file[:len(r.file)-8])
 		file[len(partMagic)] = Version + 1
-		err := r.read(file)
+		err := r.read(seal(file))
 		want := fmt.Sprintf("format version %d, and this testdelta reads up to version %d: upgrade testdelta", Version+1, Version)
 		if err == nil || errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)

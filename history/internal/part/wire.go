@@ -41,17 +41,18 @@ func seal(b []byte) []byte { return binary.LittleEndian.AppendUint64(b, xxhash.S
 // versionOf returns the format version of a file whose frame has been checked.
 func versionOf(data []byte) int { return int(data[len(partMagic)]) }
 
-// unseal checks a file's frame and returns what is inside it.
+// unseal checks a file's frame and returns what is inside it. The frame is the same in
+// every version, so that a damaged version byte is not taken for a newer format.
 func unseal(data []byte, magic string) ([]byte, error) {
 	end := len(data) - 8
 	if end <= len(magic) || string(data[:len(magic)]) != magic {
 		return nil, fmt.Errorf("%w: it does not begin as a history file does", ErrDamaged)
 	}
-	if v := data[len(magic)]; v > Version {
-		return nil, fmt.Errorf("it has format version %d, and this testdelta reads up to version %d: upgrade testdelta", v, Version)
-	}
 	if xxhash.Sum64(data[:end]) != binary.LittleEndian.Uint64(data[end:]) {
 		return nil, fmt.Errorf("%w: its checksum does not match", ErrDamaged)
+	}
+	if v := data[len(magic)]; v > Version {
+		return nil, fmt.Errorf("it has format version %d, and this testdelta reads up to version %d: upgrade testdelta", v, Version)
 	}
 	return data[len(magic)+1 : end], nil
 }
