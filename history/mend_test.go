@@ -221,3 +221,21 @@ func TestADamagedVersionByteIsNoNewerFormat(t *testing.T) {
 	must(t, err)
 	wantIDs(t, h, "r2")
 }
+
+func TestAUsersOwnPartFilesAreLeftAlone(t *testing.T) {
+	store := &history.Memory{}
+	h := history.New(store)
+	record(t, h, testdelta.Info{ID: "r1"}, "a passed")
+	stem := strings.TrimSuffix(withSuffix(t, store, ".part")[0], ".part")
+	for _, name := range []string{stem + " (1).part", "report.zip.part"} {
+		must(t, store.Put(t.Context(), name, nil))
+	}
+	record(t, h, testdelta.Info{ID: "r2"}, "a passed")
+	prune(t, h, 1)
+	if wantIDs(t, h, "r2"); len(withSuffix(t, store, ".part")) != 3 {
+		t.Errorf("the files are %q", fileNames(t, store))
+	}
+	must(t, store.Put(t.Context(), stem+"-more.part", nil))
+	_, err := h.Runs(t.Context())
+	wantError(t, err, "upgrade testdelta")
+}

@@ -45,10 +45,11 @@ func filesOf(ctx context.Context, store Store) (*Files, error) {
 			f.temporary = append(f.temporary, name)
 		case strings.HasPrefix(name, "."): // hidden files, such as the "._" copies in an archive made on macOS
 		case strings.HasSuffix(name, partSuffix):
-			if !Name(name).valid() {
+			if Name(name).valid() {
+				f.Parts = append(f.Parts, Name(name))
+			} else if mayBeNewerPart(name) {
 				return nil, fault(store, name, errForeignName)
 			}
-			f.Parts = append(f.Parts, Name(name))
 		case hashed(name, rosterSuffix):
 			f.rosters = append(f.rosters, name)
 		case hashed(name, markerSuffix):
@@ -70,6 +71,11 @@ func filesOf(ctx context.Context, store Store) (*Files, error) {
 		f.Parts = slices.DeleteFunc(f.Parts, f.forgets)
 	}
 	return f, nil
+}
+
+// mayBeNewerPart tells a later format's part, which starts with its time, from a user's file such as "NAME (1).part".
+func mayBeNewerPart(name string) bool {
+	return strings.IndexByte(name, '-') == 13 && strings.Trim(name[:13], "0123456789abcdef") == "" && plain(name)
 }
 
 // stored returns the names of the files that travel between stores, in the order in which to copy them.
