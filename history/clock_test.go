@@ -71,3 +71,27 @@ func TestASlowClockRecordsAfterTheOthers(t *testing.T) {
 		t.Errorf("recorded at %v", run.Recorded)
 	}
 }
+
+func TestPruneKeepsTheTipWhateverTheCommitsDates(t *testing.T) {
+	now := time.Now()
+	for name, c := range map[string]struct {
+		old, tip time.Duration // how long ago each commit says that it was made
+		parent   string
+	}{
+		"the parent is from the future":     {-decade, 4 * time.Hour, "c1"},
+		"an ancestor is from the future":    {-decade, 4 * time.Hour, "not run"},
+		"the parent's date has come by now": {time.Minute, 4 * time.Hour, "c1"},
+		"the tip is from long ago":          {5 * time.Hour, decade, "c1"},
+		"the tip is from the future":        {5 * time.Hour, -decade, "not run"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := history.New(&history.Memory{})
+			restore(t, h, testdelta.Info{ID: "old", Commit: "c1", Committed: now.Add(-c.old), Recorded: now.Add(-3 * time.Hour)}, "a failed")
+			restore(t, h, testdelta.Info{
+				ID: "tip", Commit: "c2", Parents: []string{c.parent}, Committed: now.Add(-c.tip), Recorded: now.Add(-2 * time.Hour),
+			}, "a passed")
+			prune(t, h, 1)
+			wantIDs(t, h, "tip")
+		})
+	}
+}

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -98,25 +97,6 @@ func baseLines(x archive.Index) []string {
 		return []string{archive.ShortTag("")}
 	}
 	return lines
-}
-
-// sortByCommit puts runs, newest first, in the order of their commits, so that
-// an old commit that was run again does not pass for the latest.
-func (h *History) sortByCommit(ctx context.Context, x archive.Index) error {
-	made, first := map[archive.Name]time.Time{}, map[string]time.Time{}
-	for stored, err := range h.archive.Scan(ctx, x, nil) {
-		if err != nil {
-			return err
-		}
-		if made[stored.Entry.Name] = stored.When(); stored.Commit != "" {
-			first[stored.Entry.Commit()] = stored.Recorded
-		}
-	}
-	firstRun := func(e archive.Entry) time.Time { return cmp.Or(first[e.Commit()], e.Time()) }
-	slices.SortStableFunc(x, func(a, b archive.Entry) int {
-		return cmp.Or(made[b.Name].Compare(made[a.Name]), firstRun(b).Compare(firstRun(a)))
-	})
-	return nil
 }
 
 // markKept takes one environment's runs, newest first, and marks those that one base

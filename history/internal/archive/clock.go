@@ -91,6 +91,6 @@ func (s *Run) correctTimes(now time.Time) {
 		s.Recorded = s.Entry.Time()
 	}
 	if Future(s.Committed, now) {
-		s.Committed = s.Recorded
+		s.Committed, s.CommittedAhead = s.Recorded, true
 	}
 }

@@ -20,6 +20,8 @@ type Run struct {
 	Current, Replaced []*Part
 	// Conflicting is set where parts contradict each other, so that none can be trusted.
 	Conflicting bool
+	// CommittedAhead is set if the commit's date is in the future. Committed is then the time of recording.
+	CommittedAhead bool
 
 	duplicates []*Part            // of parts above: they have the same results, but may have other judgements
 	measured   map[string]float64 // how many shards have each metric
