@@ -94,3 +94,37 @@ func TestAForgottenRunIsNoBaseline(t *testing.T) {
 		t.Error("the failure was inherited")
 	}
 }
+
+func TestAPrunedRunCanBeForgotten(t *testing.T) {
+	store := &history.Memory{}
+	h := history.New(store)
+	for _, id := range []string{"bad", "r2", "r3"} {
+		run := numbered(0, 50)
+		if run.ID = id; id != "bad" { // they share its list of names, and lack one
+			run.Results = run.Results[1:]
+		}
+		keep(t, h, run)
+	}
+	archive, roster := history.New(copyOf(t, store)), withSuffix(t, store, ".names")[0]
+	prune(t, h, 2)
+	wantError(t, h.Forget(t.Context(), "nonesuch"), `no run "nonesuch"`)
+	must(t, h.Forget(t.Context(), "bad"))
+	if wantIDs(t, h, "r2 r3"); slices.Contains(fileNames(t, store), roster) {
+		t.Error("the name that only the run held is still stored")
+	}
+	_, err := archive.Merge(t.Context(), store)
+	must(t, err)
+	wantIDs(t, archive, "r2 r3")
+}
+
+func TestAnotherProjectsPrunedRunIsNotForgotten(t *testing.T) {
+	store := &history.Memory{}
+	shop, blog := history.New(store), history.New(store)
+	shop.Project, blog.Project = "shop", "blog"
+	record(t, shop, testdelta.Info{ID: "r1"}, "a passed")
+	record(t, shop, testdelta.Info{ID: "r2"}, "a passed")
+	record(t, blog, testdelta.Info{ID: "r3"}, "a passed")
+	prune(t, shop, 1)
+	wantError(t, blog.Forget(t.Context(), "r1"), `no run "r1"`)
+	must(t, shop.Forget(t.Context(), "r1"))
+}

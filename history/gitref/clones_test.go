@@ -152,8 +152,10 @@ func (m *team) prune(t *rapid.T) {
 func (m *team) forget(t *rapid.T) {
 	p := m.clone(t)
 	var ids []string
-	for s := range p.has {
-		ids = append(ids, s.run)
+	for _, known := range []map[shard]bool{p.has, p.pruned} {
+		for s := range known {
+			ids = append(ids, s.run)
+		}
 	}
 	if slices.Sort(ids); len(ids) == 0 {
 		t.Skip("nothing to forget")
@@ -250,7 +252,7 @@ func (m *team) converges(t *rapid.T) {
 		}
 	}
 	for id := range m.shared.forgotten {
-		// A prune leaves nothing by which to find the lists of names that its runs used.
+		// After a prune, only the clone that forgets searches its lists of names, and another may have more.
 		if !m.everPruned[id] && bytes.Contains(everything, []byte("only-in-"+id+"-")) {
 			t.Fatalf("a name that only %s held is still stored", id)
 		}

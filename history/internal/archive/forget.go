@@ -41,8 +41,17 @@ func (f *Files) hasProject(tag string) bool {
 	return slices.ContainsFunc(f.Parts, func(n Name) bool { return n.Project() == tag })
 }
 
+// PrunedUnder returns a function that tells under which of some project tags a run was pruned.
+func (a *Archive) PrunedUnder(ctx context.Context, f *Files) (func(id string, projects []string) []string, error) {
+	m, err := readMarker(ctx, a.store, f.markers, true)
+	return func(id string, projects []string) []string {
+		return slices.DeleteFunc(slices.Clone(projects), func(project string) bool { return !m.Has(prunedRunKey(LongTag(id), project)) })
+	}, err
+}
+
 // Forget removes runs for good. It takes each one's id, and the project tags that its parts have or may come to have.
-func (a *Archive) Forget(ctx context.Context, runs map[string][]string) error {
+// If one was pruned, nothing says which rosters it used, so all are searched for names that no run holds.
+func (a *Archive) Forget(ctx context.Context, runs map[string][]string, somePruned bool) error {
 	for id, projects := range runs {
 		for _, project := range projects {
 			if err := write(ctx, a.store, forgottenRun(LongTag(id), project), part.Forgotten()); err != nil {
@@ -50,18 +59,25 @@ func (a *Archive) Forget(ctx context.Context, runs map[string][]string) error {
 			}
 		}
 	}
+	if somePruned {
+		f, err := a.Files(ctx)
+		if err == nil {
+			err = a.forgetRosters(ctx, f, f.Parts)
+		}
+		if err != nil {
+			return err
+		}
+	}
 	return a.tidy(ctx)
 }
 
-// purge deletes the parts of forgotten runs, and takes the names that only they held out of the other parts' rosters.
-// It first stores which rosters those are, so that another machine can do the same for its own parts.
-func (a *Archive) purge(ctx context.Context, f *Files) error {
+// forgetRosters marks the rosters of some parts as forgotten, if they have a name that no remaining part has a result for.
+func (a *Archive) forgetRosters(ctx context.Context, f *Files, of []Name) error {
 	users := map[string][]Name{}
 	for _, name := range f.Parts {
 		users[name.roster()] = append(users[name.roster()], name)
 	}
-	gone := slices.Concat(f.dead, slices.DeleteFunc(slices.Clone(f.withAside()[len(f.Parts):]), func(n Name) bool { return !f.forgets(n) }))
-	for tag := range setOf(gone, Name.roster) {
+	for tag := range setOf(of, Name.roster) {
 		if tag == noRoster || f.forgetsRoster(tag) {
 			continue
 		}
@@ -72,6 +88,16 @@ func (a *Archive) purge(ctx context.Context, f *Files) error {
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// purge deletes the parts of forgotten runs, and takes the names that only they held out of the other parts' rosters.
+// It first stores which rosters those are, so that another machine can do the same for its own parts.
+func (a *Archive) purge(ctx context.Context, f *Files) error {
+	gone := slices.Concat(f.dead, slices.DeleteFunc(slices.Clone(f.withAside()[len(f.Parts):]), func(n Name) bool { return !f.forgets(n) }))
+	if err := a.forgetRosters(ctx, f, gone); err != nil {
+		return err
 	}
 	if err := a.delete(ctx, append(texts(f.dead), f.copiesOfForgotten()...)...); err != nil {
 		return err

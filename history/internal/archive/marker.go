@@ -26,6 +26,9 @@ func keptAloneKey(n Name) string {
 	return n.Env() + "/" + n.Run() + "/" + n.Project()
 }
 
+// prunedRunKey lists a run that was pruned, so that it can still be forgotten.
+func prunedRunKey(run, project string) string { return "run/" + run + "-" + project }
+
 // replacedKey lists a part that was written again without its secrets.
 func replacedKey(n Name) string { return "replaced/" + string(n) }
 

@@ -21,6 +21,7 @@ func (a *Archive) Remove(ctx context.Context, runs, keptAlone Index) error {
 		for _, e := range runs {
 			for _, name := range e.Parts {
 				m.Add(name.key())
+				m.Add(prunedRunKey(name.Run(), name.Project()))
 				names = append(names, string(name))
 			}
 		}
