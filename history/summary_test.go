@@ -159,3 +159,20 @@ func TestAFirstFailureOpensFewRuns(t *testing.T) {
 		t.Errorf("a prune left %q", left)
 	}
 }
+
+func TestTheSummaryThatAForgetTookIsWrittenAgain(t *testing.T) {
+	smallSummaries(t)
+	store := &history.Memory{}
+	h := history.New(store)
+	for i := range 28 {
+		record(t, h, testdelta.Info{ID: fmt.Sprint("r", i)}, "a passed")
+	}
+	want := len(withSuffix(t, store, ".summary"))
+	must(t, h.Forget(t.Context(), "r10"))
+	for _, id := range []string{"next", "last"} {
+		record(t, h, testdelta.Info{ID: id}, "a passed")
+		if got := len(withSuffix(t, store, ".summary")); got != want {
+			t.Errorf("%d summaries after the run %s, want %d", got, id, want)
+		}
+	}
+}

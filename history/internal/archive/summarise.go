@@ -95,7 +95,8 @@ func (a *Archive) Summarise(ctx context.Context, f *Files, x Index) error {
 	return a.delete(ctx, stale...)
 }
 
-// uncovered returns blocks of SummaryRuns runs that no span holds. It takes each span's last part by its first.
+// uncovered returns blocks of SummaryRuns runs that no span holds, and smaller ones that fill gaps.
+// It takes each span's last part by its first.
 func uncovered(parts []Name, env string, before Name, spans map[Name]Name) (blocks [][]Name) {
 	type block struct {
 		parts []Name
@@ -119,6 +120,9 @@ func uncovered(parts []Name, env string, before Name, spans map[Name]Name) (bloc
 		if b.until = max(b.until, spans[n]); n > b.until {
 			b.parts, b.runs[n.Run()] = append(b.parts, n), true
 		} else if b.parts != nil {
+			if len(b.runs) > SummaryRuns/2 { // a gap before a span, as a forget or a prune leaves
+				blocks = append(blocks, b.parts)
+			}
 			b.parts = nil
 			clear(b.runs)
 		}
