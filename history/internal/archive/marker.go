@@ -74,6 +74,7 @@ func (m marker) spare(held []Name) {
 		m.Delete(n.key())
 		m.Delete(string(n))
 		m.Delete(keptAloneKey(n))
+		m.Delete(prunedRunKey(n.Run(), n.Project()))
 	}
 }
 
