@@ -157,7 +157,7 @@ func (m *team) forget(t *rapid.T) {
 			ids = append(ids, s.run)
 		}
 	}
-	if slices.Sort(ids); len(ids) == 0 {
+	if slices.Sort(ids); len(p.has) == 0 { // with no checkout, only a run tells the project
 		t.Skip("nothing to forget")
 	}
 	id := rapid.SampledFrom(ids).Draw(t, "run")
