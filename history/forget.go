@@ -48,7 +48,7 @@ func (h *History) Forget(ctx context.Context, ids ...string) error {
 			switch {
 			case len(groups) > 1:
 				return fmt.Errorf("history %s has a run %q in several projects: forget it in its own checkout, or with --project", h.archive, id)
-			case len(found) == 0 && !p.files.Forgets(id, append(tags, archive.NoProject)...):
+			case len(found) == 0 && !p.files.Forgets(id, slices.Concat(tags, known, []string{archive.NoProject})...):
 				return fmt.Errorf("history %s has no run %q%s; if another machine recorded it, pull first", h.archive, id, notOthers(p.Others()))
 			case len(found) > 0 && !asker.Repository:
 				found = append(found, tags...)

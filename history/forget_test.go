@@ -128,3 +128,13 @@ func TestAnotherProjectsPrunedRunIsNotForgotten(t *testing.T) {
 	wantError(t, blog.Forget(t.Context(), "r1"), `no run "r1"`)
 	must(t, shop.Forget(t.Context(), "r1"))
 }
+
+func TestForgettingTwiceIsNoErrorInAnyProject(t *testing.T) {
+	h := history.New(&history.Memory{})
+	for _, id := range []string{"bad", "good"} {
+		record(t, h, testdelta.Info{ID: id, Repository: []uint64{7}}, "a passed")
+	}
+	for range 2 {
+		must(t, h.Forget(t.Context(), "bad"))
+	}
+}

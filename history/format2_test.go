@@ -135,7 +135,7 @@ func TestVersion2HasASummary(t *testing.T) {
 	must(t, err)
 	var found []string
 	for _, r := range v2Run(0).Results[:2] {
-		must(t, summary.Find(&r.ID, func(_ string, marks []part.Mark) { found = append(found, fmt.Sprint(marks)) }))
+		must(t, summary.Find(&r.ID, func(_ string, marks []part.Mark) { found = append(found, fmt.Sprintf("%d", marks)) }))
 	}
 	if d := cmp.Diff([]string{"[2 2 2 2 2 2 2 2]", "[128 128 128 128 128 128 128 128]"}, found); d != "" {
 		t.Error(d)
