@@ -118,3 +118,11 @@ func TestATestMainThatRunsNothingBlocks(t *testing.T) {
 		t.Errorf("passed: %v, with %d tests removed", o.Passed(), len(o.Removed))
 	}
 }
+
+func TestAStandingFailureMovesWithItsPackage(t *testing.T) {
+	r := shop(t)
+	r.Git("mv", "cart", "basket")
+	if o := expect(t, r, verify.Job{NoChecks: true}, "TestOld inherited"); !o.Passed() {
+		t.Error(o.Violations)
+	}
+}

@@ -89,7 +89,13 @@ func (v *verifier) planForGo(ctx context.Context) (tasks []*task, err error) {
 	if err != nil {
 		return nil, err
 	}
+	// The base may have a test that moved in a package that is not among the selected ones.
+	movesTests := slices.ContainsFunc(v.changed, func(file string) bool {
+		_, err := os.Lstat(filepath.Join(top, file))
+		return strings.HasSuffix(file, "_test.go") && err != nil
+	})
 	for _, m := range modules {
+		m.All = m.All || movesTests || v.losesTests // a loss counts against the whole suite
 		dir, err := filepath.Rel(top, m.Dir)
 		if err != nil {
 			return nil, err
@@ -100,7 +106,7 @@ func (v *verifier) planForGo(ctx context.Context) (tasks []*task, err error) {
 				name += " in " + dir
 			}
 			t := v.newTask(config.Check{Name: name}, dir, argv...)
-			t.mayBeEmpty, t.selected = true, !m.All && !v.losesTests
+			t.mayBeEmpty, t.selected = true, !m.All
 			tasks = append(tasks, t)
 			return t
 		}
@@ -115,7 +121,7 @@ func (v *verifier) planForGo(ctx context.Context) (tasks []*task, err error) {
 			// A finding of vet's must not keep the tests from running.
 			test, packages = append(test, vetOff), slices.Concat(packages, m.Untested)
 		}
-		if m.All || v.losesTests { // a loss counts against the whole suite
+		if m.All {
 			add("go test", append(test, "./...")...).vet = vet
 		} else if len(m.Packages) > 0 {
 			add("go test", append(test, packages...)...).vet = vet

@@ -58,7 +58,7 @@ var (
 	skips        = lazy.Regexp(`(?i:\bskip|@Disabled|@Ignore|#\[ignore|\bx(it|describe|test)\b|\.(todo|fixme)\b|\bpending\b)`)
 	hidesOthers  = lazy.Regexp(`\b(it|test|describe|context|suite)\.only\b|\bf(it|describe) ?\(?["']|func TestMain\(|collect_ignore|pytest_(ignore_collect|collection_modifyitems)|--(deselect|ignore)\b`)
 	// hidesFile matches what keeps a whole file from running.
-	hidesFile = lazy.Regexp(`go:build|allow_module_level|importorskip|__test__`)
+	hidesFile = lazy.Regexp(`go:build|os\.Exit\(0\)|allow_module_level|importorskip|__test__`)
 	// testFile matches the names by which runners find tests.
 	testFile = lazy.Regexp(`(_test\.(go|py)|[ /]test_[^/]*\.py|\.(test|spec)\.[cm]?[jt]sx?|_spec\.rb|Tests?\.(java|kt))"?$`)
 )
