@@ -65,13 +65,21 @@ func spell(tries []testdelta.Try) string {
 	return string(letters)
 }
 
+// made returns earlier tries. Each is a letter of spell's, and that of its outcome.
+func made(text string) (tries []testdelta.Try) {
+	for word := range strings.FieldsSeq(text) {
+		at := strings.IndexByte("agoAGO", word[0])
+		tries = append(tries, testdelta.Try{AtBase: at >= 3, Extent: testdelta.Extent(at % 3), Failure: outcomes[word[1]]})
+	}
+	return tries
+}
+
 func TestDecide(t *testing.T) {
 	const introduced, inherited, flaky, unproven = gate.Introduced, gate.Inherited, gate.Flaky, gate.Unproven
 	type C = rerun.Case
 	lint, silent, whole := outcomes['L'], outcomes['_'], new(testdelta.WithAll)
 	times := strings.Repeat
 	often := times(".FF", 50)
-	oneEach := []testdelta.Try{{Extent: testdelta.WithGroup, Failure: outcomes['F']}, {AtBase: true, Extent: testdelta.WithGroup, Failure: outcomes['.']}}
 	for _, c := range []struct {
 		name       string
 		given      C
@@ -85,6 +93,9 @@ func TestDecide(t *testing.T) {
 		{"a standing failure", C{}, "F", "F", inherited, "failed 2 of 2 here, 4 of 4 at the base", "gGGGG"},
 		{"a standing failure with another number", C{}, "F", "V", inherited, "4 of 4 at the base", "gGGGG"},
 		{"a standing failure in a shared process", C{WholeBase: true}, "F", "F", inherited, "4 of 4 at the base", "gGGGA"},
+		{"a silent test that the base fails in another way", C{Failure: testdelta.Failure{Status: testdelta.Failed}}, "F", "X", introduced, "it has no message", "gGGGoooo"},
+		{"an earlier pass at the base", C{Tries: made("gF G. GF GF")}, "F", "F", introduced, "only at times at the base", "gGGGoooooo"},
+		{"a base that fails at times, in a hurry", C{Hurry: true}, "F", "F.", introduced, "only at times at the base", "gGGo"},
 		{"the base fails only for lack of another test", C{WholeBase: true}, "F", ". F F", introduced, "it fails only at times at the base", "gGGGAoooooo"},
 		{"red in a new way", C{}, "F", "X", introduced, "", "gGGGoooo"},
 		{"red in two ways", C{}, "X", "F", introduced, "it fails in more ways than one here", "gGGGoooo"},
@@ -109,20 +120,30 @@ func TestDecide(t *testing.T) {
 		{"another finding", C{Failure: lint, Narrowest: whole}, "L", "M", introduced, "", "Aa"},
 		{"a finding that goes away", C{Failure: lint, Narrowest: whole}, ".", ".", flaky, "not even with all tests", "Aaa"},
 		{"silence on both sides", C{Failure: silent, Narrowest: whole}, "_", "_", unproven, "it has no text to compare with the base's", "Aa"},
+		{"silence that the base lacks", C{Failure: silent, Narrowest: whole}, "_", ".", introduced, "0 of 1 at the base", "Aa"},
+		{"a finding of a check that the base lacks", C{Failure: lint, Narrowest: whole}, "L", "?", introduced, "is not run at the base", "Aa"},
+		{"a finding that the base has at times", C{Failure: lint, Narrowest: whole, Tries: made("A. AL")}, "L", "L", introduced, "only at times at the base", "AAa"},
 		// It passes here.
 		{"a known flake", C{KnownFlake: true}, ".", ".", flaky, "failed 1 of 2 here", "g"},
 		{"a new test that passes again", C{New: true}, ".", ".", introduced, "a new test that is flaky", "g"},
+		{"the same, beside a moved file", C{New: true, MayHaveMoved: true, Tries: made("gF G? g.")}, ".", ".", introduced, "a new test that is flaky", "gGg"},
 		{"a flaky test that the base lacks", C{}, often, "?", introduced, "a new test that is flaky", "ggoO"},
 		{"a flaky test that moved", C{MayHaveMoved: true}, often, "F ? ?", flaky, "1 of 1 at the base", "ggoOA"},
 		{"an outage that ends before the base is tried", C{}, "F.", ".", flaky, "to be the likely cause", ""},
 		{"it never comes back", C{}, ".", ".", flaky, "it never failed again, not even with all tests", times("g", 10) + "a"},
 		{"the same, in a large suite", C{Tests: 5000}, ".", ".", flaky, "not even with all tests", "ggggg" + times("o", 25) + "a"},
 		{"the same, in a process of its own", C{Tests: 5000, Isolated: true}, ".", ".", flaky, "not even with all tests", times("g", 10) + "a"},
+		{"the same, with only its group", C{Tests: 5000, Narrowest: new(testdelta.WithGroup)}, ".", ".", flaky, "not even with all tests", times("g", 10) + "a"},
 		{"the same, with only the whole command", C{Narrowest: whole}, ".", ".", flaky, "not even with all tests", "aaaaa"},
 		{"the same, in a hurry", C{Hurry: true}, ".", ".", flaky, "not even with all tests", "ga"},
 		{"an old flake", C{}, ".FF.", "F", flaky, "1 of 1 at the base", "ggoO"},
 		{"a flake that the base has with another value", C{}, often, "V", introduced, "a new flake", ""},
-		{"a new flake", C{}, often, ".", introduced, "a new flake", ""},
+		{"a new flake", C{}, often, ".", introduced, "a new flake", "ggoOOOOOOoOOoOOoOoOOOo"},
+		{"a frequent failure that the base has not been asked about", C{Tries: made("g. " + times("oF ", 30))}, "F", ".", introduced, "a new flake", ""},
+		{"a new flake of the whole of a small suite", C{Narrowest: whole}, often, ".", introduced, "a new flake", "aaAAAAaAAaAAaAAa"},
+		{"a new flake of the whole of a large suite", C{Narrowest: whole, Tests: 5000}, often, ".", introduced, "a new flake", "aaAAAAaAAa"},
+		{"a flake of its group in a hurry", C{Hurry: true, Tries: made("g. gF")}, often, ".", introduced, "a new flake", "ggGGGGgGGg"},
+		{"a rare flake in a hurry", C{Hurry: true, Tries: made("g. gF " + times("g. ", 20))}, ".", ".", flaky, "to be the likely cause", times("g", 22) + "G"},
 		{"a new flake in a hurry", C{Hurry: true, Narrowest: whole}, "F.F", ".", introduced, "a new flake", ""},
 		{"a hurry does not excuse a frequent failure", C{Hurry: true, Narrowest: whole}, "F.F.F", ".", introduced, "a new flake", ""},
 		{"an unlikely new flake in a hurry", C{Hurry: true}, "F. . .", ".", flaky, "to be the likely cause", ""},
@@ -130,11 +151,17 @@ func TestDecide(t *testing.T) {
 		{"it comes and goes, with no base", C{NoBase: "there is none"}, ".F", "?", unproven, "there is none", "gg"},
 		{"it wrote what it expects", C{Wrote: "a.snap"}, ".", ".", unproven, "it passed only after the first run wrote a.snap", times("g", 10) + "aG"},
 		{"a known flake that wrote what it expects", C{Wrote: "a.snap", KnownFlake: true}, ".", ".", unproven, "wrote a.snap", "gG"},
+		{"it wrote what it expects, with no base", C{Wrote: "a.snap", KnownFlake: true, NoBase: "none"}, ".", ".", unproven, "wrote a.snap", "g"},
 		{"it wrote that at the base too", C{Wrote: "a.snap"}, ".", "F", flaky, "1 of 1 at the base", times("g", 10) + "aG"},
 		{"it fails again despite what it wrote", C{Wrote: "a.snap"}, ".F.", ".", flaky, "to be the likely cause", ""},
 		// The budget is spent.
 		{"no time at all", C{OutOfTime: true}, "F", ".", unproven, "failed 1 of 1 here; the budget ran out", ""},
-		{"time for one try on each side", C{OutOfTime: true, Tries: oneEach}, "F", ".", introduced, "the budget ran out before more tries", "gG"},
+		{"time for one try on each side", C{OutOfTime: true, Tries: made("gF G.")}, "F", ".", introduced, "the budget ran out before more tries", "gG"},
+		{"no time, after a pass here", C{OutOfTime: true, Tries: made("gF G. g.")}, "F", ".", unproven, "the budget ran out", "gGg"},
+		{"no time to try it here", C{OutOfTime: true, Tries: made("G.")}, "F", ".", unproven, "the budget ran out", "G"},
+		{"no time to try the base", C{OutOfTime: true, Tries: made("gF")}, "F", ".", unproven, "the budget ran out", "g"},
+		{"no time, after a failure at the base", C{OutOfTime: true, Tries: made("gF G. GF")}, "F", ".", unproven, "the budget ran out", "gGG"},
+		{"just enough time", C{OutOfTime: true, KnownFlake: true, Tries: made("g.")}, ".", ".", flaky, "failed 1 of 2 here", "g"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			if c.given.Failure.Status == testdelta.Unknown {

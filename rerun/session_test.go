@@ -54,7 +54,7 @@ func TestAFlakeThatMovedIsFlaky(t *testing.T) {
 }
 
 func TestAPassThatTheFirstRunPreparedProvesNothing(t *testing.T) {
-	const reads, makes = "reads cat out/data", "makes mkdir -p out; : >out/data"
+	const reads, makes = "reads cat out/data", "makes sleep 0.02; mkdir -p out; : >out/data"
 	p := newProject(t, makes, reads)
 	p.group("cart", reads, makes)
 	p.expect(false, "reads unproven")
