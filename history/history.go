@@ -16,6 +16,9 @@ import (
 	"github.com/testdelta/testdelta/internal/words"
 )
 
+// Damaged reports whether an error is that of a history's file that is damaged or missing.
+func Damaged(err error) bool { return archive.Lost(err) }
+
 // History reads and writes the runs in a store. It is safe for concurrent use. Set its fields before the first use.
 type History struct {
 	// Names applies to every run that is compared.

@@ -8,6 +8,7 @@ package judge
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -101,11 +102,25 @@ func (j *Job) checkInHistory(ctx context.Context, runs []*testdelta.Run, record 
 	file := j.askConfig(ctx, runs[0])
 	comparisons := make([]gate.Comparison, len(runs))
 	for i, run := range runs {
-		if comparisons[i], err = j.inHistory(ctx, run); err != nil {
+		comparisons[i], err = j.inHistory(ctx, run)
+		if record && history.Damaged(err) && run.Recorded.IsZero() { // or one damaged file would stop all recording
+			err = errors.Join(err, j.store(ctx, run, file()))
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 	return j.check(ctx, comparisons, file, record)
+}
+
+// store records a run that could not be judged.
+func (j *Job) store(ctx context.Context, run *testdelta.Run, file configFile) error {
+	h, err := j.Open(ctx)
+	if err == nil {
+		run.Config = file.stored()
+		_, err = h.Record(ctx, run)
+	}
+	return err
 }
 
 func (j *Job) inHistory(ctx context.Context, run *testdelta.Run) (c gate.Comparison, err error) {
