@@ -127,16 +127,24 @@ func (f *finder) walk(ctx context.Context, folder, resolved string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", folder, cause(err))
 	}
+	f.files = slices.Grow(f.files, len(entries))
+	if len(f.index) == 0 {
+		f.index = make(map[string]int, len(entries))
+	}
+	shown, inReal := pathStart(folder), pathStart(resolved)
 	for _, entry := range entries {
-		at := file{path: filepath.Join(folder, entry.Name())}
+		at := file{path: shown + entry.Name()}
 		if entry.Type().IsRegular() {
-			f.add(at, filepath.Join(resolved, entry.Name()))
+			f.add(at, inReal+entry.Name())
 		} else if err := f.visit(ctx, at); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// pathStart returns what [filepath.Join] puts before a name in a folder.
+func pathStart(folder string) string { return strings.TrimSuffix(filepath.Join(folder, "x"), "x") }
 
 func (f *finder) add(at file, resolved string) {
 	f.matched = true

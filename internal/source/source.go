@@ -121,22 +121,43 @@ func listGit(ctx context.Context, dir string) (root string, paths []string, err 
 }
 
 // walk lists a folder. A part of it could make an ambiguous name look unique, so it lists all or nothing.
-func walk(ctx context.Context, dir string) (paths []string) {
+func walk(ctx context.Context, root string) (paths []string) {
 	visited := 0
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(p string, entry fs.DirEntry, err error) error { // the function returns no error
-		switch visited++; {
-		case visited > maxWalk || ctx.Err() != nil:
-			paths = nil
-			return fs.SkipAll
-		case err != nil || p == ".":
-		case !entry.IsDir():
-			paths = append(paths, p)
-		case entry.Name()[0] == '.' || entry.Name() == "node_modules":
-			return fs.SkipDir
+	for folders := []string{""}; len(folders) > 0; folders = folders[1:] {
+		entries := sourcesIn(filepath.Join(root, folders[0]), folders[0] != "")
+		if visited += len(entries); visited > maxWalk || ctx.Err() != nil {
+			return nil
 		}
-		return nil
-	})
+		for _, entry := range entries {
+			if name := entry.Name(); !entry.IsDir() {
+				paths = append(paths, folders[0]+name)
+			} else if name[0] != '.' && name != "node_modules" {
+				folders = append(folders, folders[0]+name+"/")
+			}
+		}
+	}
 	return paths
+}
+
+// sourcesIn returns the entries of a folder, or none if it begins as one of Allure's results does, which may be huge.
+func sourcesIn(folder string, mayBeReports bool) []fs.DirEntry {
+	const sample = 256
+	f, err := os.Open(folder)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	first, _ := f.ReadDir(sample) // what cannot be read is left out
+	if mayBeReports && len(first) == sample && slices.ContainsFunc(first, func(e fs.DirEntry) bool { return isAllureResult(e.Name()) }) {
+		return nil
+	}
+	rest, _ := f.ReadDir(maxWalk)
+	return append(first, rest...)
+}
+
+func isAllureResult(name string) bool {
+	uuid, ok := strings.CutSuffix(name, "-result.json")
+	return ok && len(uuid) == 36
 }
 
 // read returns a file's bytes, or nil. It follows no link out of the tree.
