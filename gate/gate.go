@@ -24,7 +24,7 @@ type Gate struct {
 	Rules []Rule
 	// Off names the default rules to leave out; see [Defaults].
 	Off []string
-	// Owners returns the owners of a result's test; see package owners.
+	// Owners returns the owners of a result's test; see package owners. Reports call it too.
 	Owners func(*testdelta.Result) []string
 	// Now is the time at which entries expire and ages are taken. Zero means the present.
 	Now time.Time
@@ -66,16 +66,16 @@ func (g Gate) check(environments []Comparison, editedConfig string) (*Outcome, e
 		return nil, errors.New("there is no run to judge")
 	}
 	o := &Outcome{Comparisons: environments, ConfigFile: editedConfig, Now: cmp.Or(g.Now, time.Now())}
+	owners := &ownerLookup{find: g.Owners}
 	for _, c := range environments {
 		if c.Run == nil || len(c.Run.Results) == 0 && c.Run.Shard.Total <= 1 {
 			return nil, errors.New("the run has no tests")
 		}
-		g.giveVerdicts(o, c)
+		g.giveVerdicts(o, c, owners)
 	}
 	o.Stale = quarantine(o, g.Quarantine)
 	foldParents(o.Tests)
-	ownersKnown := o.lookUpOwners(g.Owners)
-	o.Violations = All(append(rules, enoughHistory(g.Needs()), ownersKnown)...).Check(o)
+	o.Violations = All(append(rules, enoughHistory(g.Needs()), owners.rule())...).Check(o)
 	o.markBlocking()
 	return o, nil
 }
@@ -103,9 +103,9 @@ func enoughHistory(needs testdelta.Needs) Rule {
 }
 
 // giveVerdicts adds the tests of one environment to an outcome.
-func (g Gate) giveVerdicts(o *Outcome, c Comparison) {
-	delta := diff.Compare(c.Run, c.Past)
-	tests, removed := testsOf(delta.Changes, c.Run.Env), testsOf(delta.Removed, c.Run.Env)
+func (g Gate) giveVerdicts(o *Outcome, c Comparison, owners *ownerLookup) {
+	delta, model := diff.Compare(c.Run, c.Past), Test{Env: c.Run.Env, owners: owners}
+	tests, removed := testsOf(delta.Changes, model), testsOf(delta.Removed, model)
 	j := judge{c.Run, c.Past, delta.Stopped, g.Detector, flaky.NewCases(c.Run, c.Past), map[string][]*Test{}}
 	if j.detector == nil {
 		j.detector = flaky.Evidence{}
@@ -123,7 +123,7 @@ func (g Gate) giveVerdicts(o *Outcome, c Comparison) {
 		}
 	}
 	markLostTests(c.Run, tests, removed)
-	o.Removed, o.Unreached = append(o.Removed, removed...), append(o.Unreached, testsOf(delta.Unreached, c.Run.Env)...)
+	o.Removed, o.Unreached = append(o.Removed, removed...), append(o.Unreached, testsOf(delta.Unreached, model)...)
 	if o.Tests == nil {
 		o.Tests = tests // one environment needs no copy
 	} else {
@@ -135,7 +135,6 @@ func (o *Outcome) markBlocking() {
 	for _, v := range o.Violations {
 		for _, t := range v.Tests {
 			t.Blocking = t.Blocking || !v.Warning
-			t.findOwners()
 		}
 	}
 }
@@ -166,12 +165,13 @@ func (g Gate) rules() ([]Rule, error) {
 	return append(rules, g.Rules...), nil
 }
 
-func testsOf(changes []diff.Change, env string) []*Test {
+// testsOf returns a copy of model for each change.
+func testsOf(changes []diff.Change, model Test) []*Test {
 	block := make([]Test, len(changes))
 	tests := make([]*Test, len(changes))
 	for i := range changes {
-		block[i] = Test{Change: &changes[i], Env: env}
-		tests[i] = &block[i]
+		block[i] = model
+		block[i].Change, tests[i] = &changes[i], &block[i]
 	}
 	return tests
 }

@@ -80,18 +80,17 @@ type Test struct {
 
 	// Blocking is set if a rule that blocks holds this test against the run.
 	Blocking bool
-	// Owners are those that CODEOWNERS names for the test's file. A test that passes as
-	// before, and breaks no rule, gets them only from [OwnedBy] or [Outcome.FindOwners].
-	Owners []string
+
+	excused     bool // nobody has been blocked for this failure yet
+	stopsOthers bool // a crash that kept tests from running
+
 	// Reruns is what running the test again showed, if it was.
 	Reruns *Evidence
 	// Rerun is a command that shows the failure again, where one is known.
 	Rerun string
 
-	began       *testdelta.PastRun // where the failure began, if it continues one
-	lookup      *ownerLookup       // nil once Owners is set
-	excused     bool               // nobody has been blocked for this failure yet
-	stopsOthers bool               // a crash that kept tests from running
+	began  *testdelta.PastRun // where the failure began, if it continues one
+	owners *ownerLookup
 }
 
 // Violation is a broken rule.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/wildcard"
@@ -15,52 +16,41 @@ import (
 func OwnedBy(pattern string) Filter {
 	fits := wildcard.Owners(pattern)
 	return func(t *Test) bool {
-		if t.lookup != nil {
-			t.lookup.filtered = true
+		if t.owners != nil && t.owners.find == nil {
+			t.owners.missed.Store(true)
 		}
-		t.findOwners()
-		return fits(t.Owners)
+		return fits(t.Owners())
 	}
 }
 
-// ownerLookup finds owners on demand, so that a large green run pays nothing for them.
+// Owners returns the test's owners, by [Gate.Owners]. They are looked up on each
+// call, so that a large green run pays nothing for them.
+func (t *Test) Owners() []string {
+	if t.owners == nil || t.owners.find == nil {
+		return nil
+	}
+	return t.owners.find(t.Result)
+}
+
+// SetOwners gives the test other owners.
+func (t *Test) SetOwners(owners ...string) {
+	t.owners = &ownerLookup{find: func(*testdelta.Result) []string { return owners }}
+}
+
+// ownerLookup is shared by the tests of an outcome.
 type ownerLookup struct {
-	find     func(*testdelta.Result) []string // nil if owners are unknown
-	filtered bool                             // OwnedBy has asked
+	find   func(*testdelta.Result) []string // nil if owners are unknown
+	missed atomic.Bool                      // OwnedBy has asked for them in vain
 }
 
-func (t *Test) findOwners() {
-	if t.lookup != nil && t.lookup.find != nil {
-		t.Owners, t.lookup = t.lookup.find(t.Result), nil
-	}
-}
-
-// lookUpOwners sets the owners of the tests that reports show. It returns a rule to check
-// after all others, which is broken if those wanted owners and there are none to be had.
-func (o *Outcome) lookUpOwners(find func(*testdelta.Result) []string) Rule {
-	lookup := &ownerLookup{find: find}
-	for _, t := range o.Tests {
-		if t.lookup = lookup; t.Verdict != "" || t.Transition != "" || t.Timing != "" || len(t.Retries) > 0 || NewlySkipped(t) {
-			t.findOwners()
-		}
-	}
-	for _, t := range slices.Concat(o.Removed, o.Unreached) {
-		t.lookup = lookup
-		t.findOwners()
-	}
+// rule returns a rule to check after all others, which is broken if those wanted owners and there are none to be had.
+func (l *ownerLookup) rule() Rule {
 	return Rule{Name: "ownersKnown", Check: func(*Outcome) []Violation {
-		if find == nil && lookup.filtered {
+		if l.missed.Load() {
 			return violation("a rule picks tests by their owner, but there is no CODEOWNERS file to read")
 		}
 		return nil
 	}}
-}
-
-// FindOwners sets the Owners of every test, also of those that pass as before.
-func (o *Outcome) FindOwners() {
-	for _, t := range o.Tests {
-		t.findOwners()
-	}
 }
 
 // ForOwners returns the outcome with only the tests of some owners, to show to them. It keeps
@@ -71,10 +61,7 @@ func (o *Outcome) ForOwners(patterns ...string) *Outcome {
 		return o
 	}
 	fits := wildcard.Owners(patterns...)
-	owned := Filter(func(t *Test) bool {
-		t.findOwners()
-		return fits(t.Owners)
-	})
+	owned := Filter(func(t *Test) bool { return fits(t.Owners()) })
 	some := *o
 	some.Tests, some.Removed, some.Unreached = owned.of(o.Tests), owned.of(o.Removed), owned.of(o.Unreached)
 	some.Violations = nil

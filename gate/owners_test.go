@@ -22,7 +22,7 @@ func ExampleOwnedBy() {
 	rule := gate.Forbid("paySkips", "skipped", gate.OwnedBy("shop/pay").And(gate.WithStatus(testdelta.Skipped)))
 	// Package owners has a function that goes by CODEOWNERS.
 	o, _ := gate.Gate{Owners: ownedBySuite, Rules: []gate.Rule{rule}}.Check(run, testdelta.PastOf(run))
-	fmt.Println(o.Violations[0].Message, o.Violations[0].Tests[0].Owners)
+	fmt.Println(o.Violations[0].Message, o.Violations[0].Tests[0].Owners())
 
 	o, _ = gate.Gate{Rules: []gate.Rule{rule}}.Check(run, testdelta.PastOf(run))
 	fmt.Println(o.Passed(), o.Violations[0].Message)
@@ -41,8 +41,8 @@ func TestAGreenRunAsksForNoOwner(t *testing.T) {
 	if err != nil || asked > 0 {
 		t.Fatalf("asked %d times: %v", asked, err)
 	}
-	if o.FindOwners(); o.Tests[0].Owners == nil {
-		t.Error("FindOwners set none")
+	if o.Tests[0].Owners() == nil {
+		t.Error("a test that passes has no owner")
 	}
 }
 

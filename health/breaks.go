@@ -69,8 +69,9 @@ func (st *study) redTest(f *failedTest, owners []string) *gate.Test {
 	c.Result.File, c.Result.Line, c.Result.Judgement = f.File, f.Line, now.Judgement
 	t := &gate.Test{
 		Change: &diff.Change{Result: c.Result, History: &testdelta.TestHistory{Samples: f.base[1:]}, Baseline: &f.base[0]},
-		Env:    st.Env, Owners: owners, Verdict: gate.Inherited,
+		Env:    st.Env, Verdict: gate.Inherited,
 	}
+	t.SetOwners(owners...)
 	switch j := now.Judgement; {
 	case judgedFlaky(now):
 		t.Verdict, t.Reason = gate.Flaky, "the gate found it to be a flake"

@@ -80,7 +80,8 @@ func TestEditedFileHasNoLinkToItsCommit(t *testing.T) {
 
 func TestConsoleSaysOnceWhatTestsOfOneCauseShare(t *testing.T) {
 	o := reporttest.Breaking(t, "refused", "refused", "refused")
-	o.Tests[0].Owners, o.Tests[1].Owners = []string{"@till"}, []string{"@till"}
+	o.Tests[0].SetOwners("@till")
+	o.Tests[1].SetOwners("@till")
 	got := reporttest.Render(t, report.Console, o)
 	if strings.Count(got, "why:") != 1 || strings.Count(got, "owners: @till") != 2 {
 		t.Error(got)

@@ -114,7 +114,7 @@ func encodeTest(e *view.Encoder, guide view.Guide, t *gate.Test) {
 	e.OptString("reason", t.Reason)
 	encodeSince(e, t)
 	e.OptBool("changed", t.Changed)
-	e.OptStrings("owners", t.Owners)
+	e.OptStrings("owners", t.Owners())
 	e.OptString("rerun", guide.Command(t))
 	e.OptString("sourceUrl", guide.SourceURL(t))
 	if old, _ := view.Before(t); old != nil {

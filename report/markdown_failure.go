@@ -23,10 +23,10 @@ type mdTests struct {
 func (m mdTests) title(t *gate.Test) string { return cmp.Or(codeSpan(m.Name(t)), "(no name)") }
 
 func (m mdTests) owners(t *gate.Test) string {
-	if len(t.Owners) == 0 {
+	if len(t.Owners()) == 0 {
 		return ""
 	}
-	return "(owned by " + mdPeople(t.Owners, m.mention && t.Blocking) + ")"
+	return "(owned by " + mdPeople(t.Owners(), m.mention && t.Blocking) + ")"
 }
 
 // brief returns a function that writes a test on one line.

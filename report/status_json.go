@@ -96,7 +96,7 @@ func (e statusEncoder) tests(env *health.Environment) {
 			e.String("verdict", string(t.Verdict))
 			e.String("reason", t.Reason)
 			encodeSince(e.Encoder, t)
-			e.OptStrings("owners", t.Owners)
+			e.OptStrings("owners", t.Owners())
 			e.OptString("sourceUrl", e.SourceURL(t))
 		})
 	}

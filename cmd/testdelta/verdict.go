@@ -51,9 +51,6 @@ func (out *verdictOutput) conclude(cmd *cobra.Command, o *gate.Outcome, cannotJu
 			return err
 		}
 	}
-	if out.All || slices.ContainsFunc(out.targets, func(t target[*gate.Outcome]) bool { return t.name == "html" }) {
-		o.FindOwners() // these list the tests that pass, too
-	}
 	out.whole = o
 	shown := o.ForOwners(out.owners...)
 	err := errors.Join(cannotJudge, out.write(cmd, shown))

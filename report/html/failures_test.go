@@ -144,7 +144,8 @@ func TestPagesKeepHostileTextAsText(t *testing.T) {
 	old := reporttest.Run(hostile, red)
 	old.Results[0].Message = "another " + hostile
 	outcome := reporttest.Judge(t, reporttest.Against(run, old, old))
-	outcome.Tests[0].Owners, outcome.Tests[0].Rerun = []string{hostile}, hostile
+	outcome.Tests[0].SetOwners(hostile)
+	outcome.Tests[0].Rerun = hostile
 
 	b, opt := newBrowserTab(t), html.Options{BaselineName: hostile, CurrentName: hostile, Forge: forge}
 	b.resize(320, 720)

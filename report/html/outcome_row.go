@@ -19,7 +19,7 @@ const maxListResults = 100
 func testRow(guide view.Guide, t *gate.Test) pageRow {
 	row := pageRow{
 		Status: t.Status.String(), Env: t.Env, Suite: view.ShownSuite(t.ID), Name: guide.Names().Within(t.ID, ""),
-		Owners: strings.Join(t.Owners, " "), Remark: view.Reason(t), At: view.Location(t.Result), Recent: view.RecentResults(t),
+		Owners: strings.Join(t.Owners(), " "), Remark: view.Reason(t), At: view.Location(t.Result), Recent: view.RecentResults(t),
 	}
 	if t.Transition == diff.Removed {
 		row.Status, row.Recent, row.Remark = "removed", "", t.Status.String()+" in the last full run, and missing now"

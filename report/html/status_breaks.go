@@ -78,7 +78,7 @@ func (p *statusPage) standingRow(b *health.Break, t *gate.Test) pageRow {
 }
 
 func (p *statusPage) redRow(t *gate.Test) pageRow {
-	row := p.row(t.Status.String(), t.ID, t.Env, t.Owners)
+	row := p.row(t.Status.String(), t.ID, t.Env, t.Owners())
 	row.Remark, row.At, row.Source, row.Recent = t.Reason, view.Location(t.Result), p.report.SourceURL(t), view.RecentResults(t)
 	row.setFailure(t.Result)
 	return row

@@ -96,8 +96,8 @@ func sourceURL(run *testdelta.Run, t *testdelta.Result) string {
 
 // NextLines returns a test's owners, next step and source as lines of plain text.
 func (g Guide) NextLines(t *gate.Test) (lines []string) {
-	if len(t.Owners) > 0 {
-		lines = append(lines, "owners: "+strings.Join(t.Owners, " "))
+	if len(t.Owners()) > 0 {
+		lines = append(lines, "owners: "+strings.Join(t.Owners(), " "))
 	}
 	if next := g.Next(t); next.Command != "" {
 		lines = append(lines, next.String())

@@ -94,8 +94,8 @@ func RuleLine(v gate.Violation) string { return Join(": ", RuleName(v), v.Messag
 
 // Owned returns a test's owners as a remark after its name, or "" if it has none.
 func Owned(t *gate.Test) string {
-	if len(t.Owners) == 0 {
+	if len(t.Owners()) == 0 {
 		return ""
 	}
-	return "(owned by " + strings.Join(t.Owners, " ") + ")"
+	return "(owned by " + strings.Join(t.Owners(), " ") + ")"
 }

@@ -122,7 +122,7 @@ func (s Status) Blocks(e *health.Environment) []Block {
 	return []Block{
 		{"Standing failures", "", Standing(e), ItemsOf(e.Breaks, MaxListed, s.breakItem)},
 		{"Red now, as flakes", "", len(e.Flaking), ItemsOf(e.Flaking, MaxNonBlocking, func(t *gate.Test) Item {
-			return Item{Mark: "❄", Style: Cyan, Line: s.test(t.ID, t.Owners).Say(": " + t.Reason)}
+			return Item{Mark: "❄", Style: Cyan, Line: s.test(t.ID, t.Owners()).Say(": " + t.Reason)}
 		})},
 		{"Flaky tests", CostOrder + ".", len(e.Flakes), ItemsOf(e.Flakes, MaxListed, s.flake)},
 		{"Flakes worth a quarantine entry", "", len(suggested), ItemsOf(suggested, MaxNonBlocking, s.suggestion)},

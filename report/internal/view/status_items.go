@@ -80,7 +80,7 @@ func (s Status) standing(t *gate.Test) Item {
 	if at := Location(t.Result); at != "" {
 		item.Line = item.Line.Say("at").Add(Name, at, s.SourceURL(t))
 	}
-	item.Line = WithOwners(item.Line, t.Owners, owner).Say(": " + t.Reason)
+	item.Line = WithOwners(item.Line, t.Owners(), owner).Say(": " + t.Reason)
 	return item
 }
 
