@@ -75,14 +75,7 @@ const NotTimed time.Duration = -1
 
 // Add folds a result into the sample.
 func (s *Sample) Add(r *Result) {
-	s.Status = max(s.Status, r.Status)
-	s.Passed = s.Passed || r.Status == Passed
-	s.Skipped = s.Skipped || r.Status == Skipped
-	s.Unknown = s.Unknown || r.Status == Unknown
-	s.Cached, s.Flaky = s.Cached || r.Cached, s.Flaky || r.Flaky
-	if s.duration = max(s.duration, r.Duration); r.Duration == NotTimed {
-		s.duration = NotTimed
-	}
+	s.addStatus(r)
 	for i := range r.Retries {
 		if a := &r.Retries[i]; a.Status.Red() {
 			s.Failures = append(s.Failures, a.Failure())
@@ -93,12 +86,32 @@ func (s *Sample) Add(r *Result) {
 	}
 }
 
+func (s *Sample) addStatus(r *Result) {
+	s.Status = max(s.Status, r.Status)
+	s.Passed = s.Passed || r.Status == Passed
+	s.Skipped = s.Skipped || r.Status == Skipped
+	s.Unknown = s.Unknown || r.Status == Unknown
+	s.Cached, s.Flaky = s.Cached || r.Cached, s.Flaky || r.Flaky
+	if s.duration = max(s.duration, r.Duration); r.Duration == NotTimed {
+		s.duration = NotTimed
+	}
+}
+
 // AddSample adds a result to a test's last sample if that is of the given run, and otherwise to a new one.
 func AddSample(samples []Sample, run *PastRun, r *Result) []Sample {
 	if n := len(samples); n == 0 || samples[n-1].Run != run {
 		samples = append(samples, Sample{Run: run})
 	}
-	samples[len(samples)-1].Add(r)
+	n := len(samples)
+	s := &samples[n-1]
+	if n > 1 && s.Failures == nil && r.Retries == nil && r.Status.Red() && r.Fingerprint != nil {
+		if newer := samples[n-2].Failures; len(newer) == 1 && newer[0] == r.Failure() { // a standing failure is held once
+			s.addStatus(r)
+			s.Failures = newer[:1:1]
+			return samples
+		}
+	}
+	s.Add(r)
 	return samples
 }
 

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -125,22 +126,25 @@ func dropEchoes(results []testdelta.Result) []testdelta.Result {
 // did not mark.
 func noteRepeats(run *testdelta.Run) {
 	var (
-		red    = map[string]map[testdelta.ID]bool{} // by suite, since most suites have no failure to look up
-		suite  string
-		inThis map[testdelta.ID]bool
+		seed      = maphash.MakeSeed()
+		red       = map[uint64]struct{}{} // hashes of ids
+		redSuites = map[string]bool{}     // most suites have no failure to look up
+		suite     string
+		inRed     bool
 	)
+	isRed := func(r *testdelta.Result) bool {
+		_, ok := red[maphash.Comparable(seed, r.Identity())]
+		return ok
+	}
 	for i := range run.Results {
 		r := &run.Results[i]
-		if i == 0 || r.Suite != suite {
-			suite, inThis = r.Suite, red[r.Suite]
+		if r.Suite != suite {
+			suite, inRed = r.Suite, redSuites[r.Suite]
 		}
 		switch {
-		case r.Status.Red() && inThis == nil:
-			inThis = map[testdelta.ID]bool{r.Identity(): true}
-			red[suite] = inThis
 		case r.Status.Red():
-			inThis[r.Identity()] = true
-		case r.Status == testdelta.Passed && inThis[r.Identity()]:
+			red[maphash.Comparable(seed, r.Identity())], redSuites[suite], inRed = struct{}{}, true, true
+		case r.Status == testdelta.Passed && inRed && isRed(r):
 			run.Notes = append(run.Notes, fmt.Sprintf(
 				"%s failed and then passed. Each result counts; if the runner reran it, use --repeats retries", r.ID))
 			return

@@ -43,6 +43,9 @@ type unexplained struct {
 	failures []trace.Failure
 }
 
+// buffers has room for a batch. Most reports are many small files, each with a pile of its own.
+var buffers = sync.Pool{New: func() any { return new([]testdelta.Result) }}
+
 // Expect lets the pile estimate the number of results, if r has a Len method that gives the bytes
 // left.
 func (p *Pile) Expect(r io.Reader) {
@@ -55,6 +58,9 @@ func (p *Pile) Expect(r io.Reader) {
 // any, and then [MaxName] and a [Budget] apply.
 func (p *Pile) Add(r testdelta.Result, failures ...trace.Failure) {
 	b := &p.batch
+	if b.results == nil {
+		b.results = *buffers.Get().(*[]testdelta.Result)
+	}
 	if len(failures) > 0 {
 		b.unexplained = append(b.unexplained, unexplained{len(b.results), failures})
 		for _, f := range failures {
@@ -105,8 +111,9 @@ func (p *Pile) capacity(n int) int {
 
 // All returns the results, in order. Do not use the pile afterwards.
 func (p *Pile) All() []testdelta.Result {
-	if p.moving.Wait(); p.all == nil {
-		return p.finish(p.batch)
-	}
-	return append(p.all, p.finish(p.batch)...)
+	p.moving.Wait()
+	all, buffer := append(p.all, p.finish(p.batch)...), p.batch.results
+	clear(buffer)
+	buffers.Put(new(buffer[:0]))
+	return all
 }
