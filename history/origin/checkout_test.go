@@ -47,6 +47,7 @@ func TestAChangeThatIsCheckedOutAsMainIsNotMain(t *testing.T) {
 		{merged, "CI=true", "off main"},
 		{reset, "CI=other", "off main"},
 		{merged, "GITHUB_ACTIONS=true;GITHUB_EVENT_NAME=issue_comment;GITHUB_REF_NAME=main;GITHUB_SHA=c", "off main"},
+		{reset, "GITHUB_ACTIONS=true;GITHUB_EVENT_NAME=issue_comment;GITHUB_REF_NAME=main;GITHUB_SHA=" + head[:3], "off main"}, // too short to name a commit
 		{typed, buildkite + "BUILDKITE_SOURCE=ui;BUILDKITE_BRANCH=main;BUILDKITE_COMMIT=" + head, "off main"},
 		{typed + ";branch main", "CIRCLECI=true;CIRCLE_BRANCH=topic;CIRCLE_SHA1=" + head, "topic off main"},
 		{reset + ";checkout -qb topic", "CIRCLECI=true;CIRCLE_BRANCH=topic;CIRCLE_SHA1=" + head, "topic off main"},

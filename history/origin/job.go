@@ -135,8 +135,11 @@ func (j job) mergedWith(run *testdelta.Info) string {
 	return ""
 }
 
-// isCommit reports whether an id, which may be cut short, is that of a commit.
-func isCommit(commit, id string) bool { return id != "" && strings.HasPrefix(commit, id) }
+// isCommit reports whether an id is that of a commit. As in git, it may be cut to
+// four digits. A shorter one would match by chance.
+func isCommit(commit, id string) bool {
+	return id != "" && commit == id || len(id) >= 4 && strings.HasPrefix(commit, id)
+}
 
 // shardOf reads a shard whose index counts from first.
 func shardOf(index, total string, first int) testdelta.Shard {
