@@ -98,3 +98,9 @@ func TestRuleHelpers(t *testing.T) {
 	ends(t, "error", func(t testing.TB) { Breaks(t, gate.Warn(rule), nil, bad) }, "should block")
 	ends(t, "fatal", func(t testing.TB) { Run(t, "passed a", "green b") }, "line 2")
 }
+
+func TestTheDiffShowsABaselineThatNamesNoFile(t *testing.T) {
+	current := Run(t, "failed a # boom")
+	current.Results[0].Scope = "a_test.go"
+	ends(t, "error", func(tb testing.TB) { NoRegressions(tb, Run(t, "passed a"), current) }, `- "a": "passed"`, `+ "a": "failed: boom"`)
+}
