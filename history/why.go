@@ -18,7 +18,7 @@ func (h *History) origin(
 ) (o testdelta.Origin, err error) {
 	switch {
 	case choice.Pruned:
-		o.Why = "the runs from just before this change were pruned: rebase it, or use verify"
+		o.Why = "the runs from just before this change were pruned: rebase it, or use testdelta run"
 	case base == nil:
 		o.Why, err = h.whyNone(ctx, all, run)
 	default:
@@ -89,13 +89,17 @@ func (h *History) whyNone(ctx context.Context, all archive.Index, run *testdelta
 			others = append(others, fmt.Sprintf("%q", p.Env))
 		}
 	}
-	why := "there is no baseline run: record a run of the base branch, or use verify"
+	why := "there is no baseline run: record a run of the base branch, or use testdelta run"
 	if run.Fork != "" {
-		why = fmt.Sprintf("there is no baseline run: record one of commit %s, or use verify", words.Commit(run.Fork))
+		why = fmt.Sprintf("there is no baseline run: record one of commit %s, or use testdelta run", words.Commit(run.Fork))
 	}
 	if x := all.InEnv(run.Env); len(others) > 0 && len(x) == len(x.OfRun(run.ID)) {
 		slices.Sort(others)
-		why += fmt.Sprintf("; the environment %q has no runs, but these do: %s (see --env)", run.Env, words.Some(others, 10))
+		own := "the unnamed environment"
+		if run.Env != "" {
+			own = fmt.Sprintf("the environment %q", run.Env)
+		}
+		why += fmt.Sprintf("; %s has no runs, but these do: %s (see --env)", own, words.Some(others, 10))
 	}
 	return why, nil
 }

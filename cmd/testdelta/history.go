@@ -119,16 +119,18 @@ func historyPruneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "prune",
 		Short: "Remove old runs",
-		Long: `Remove the runs that neither --keep nor --max-age covers. The runs that hold a
-live test's last pass or failure on the base branch stay, so no baseline is lost.`,
+		Long: `Remove the runs that neither --keep nor --max-age covers. The run with each current
+test's last pass or failure on the base branch stays, so no baseline is lost.`,
 		Example: `  testdelta history prune --keep 500
   testdelta history prune --max-age 90d && testdelta history push`,
 		Args: needs("no arguments", cobra.NoArgs),
 	}
 	cmd.Flags().Func("keep", "keep this `number` of the latest runs of each environment, and of each base branch in it", positiveInto(&keep.Runs))
 	cmd.Flags().Func("max-age", "keep the runs of this last `period`, such as 90d", periodInto(&keep.Age))
-	cmd.MarkFlagsOneRequired("keep", "max-age")
 	return onProject(cmd, func(h *history.History, _ []string) error {
+		if !cmd.Flags().Changed("keep") && !cmd.Flags().Changed("max-age") {
+			return usageError(cmd, errors.New("say what to keep, with --keep or --max-age"))
+		}
 		n, err := h.Prune(cmd.Context(), keep)
 		return done(cmd, err, "Removed "+words.Count(n, "run"))
 	})

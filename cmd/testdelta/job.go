@@ -57,9 +57,9 @@ func (j *job) registerRun(cmd *cobra.Command) {
 	flags.Func("shard", "the `piece` of the run that this is, such as 2/8 (default the CI system's)", shardInto(&j.Run.Shard))
 	flags.StringVar(&j.Run.Env, "env", "", "`name` of the environment; each has its own baselines (default the CI job and its system)")
 	flags.Func("metric", "a measurement of the run, as `key=value`; may be repeated", metricInto(&j.Run.Metrics))
-	flags.StringVar(&j.Run.Commit, "commit", "", "the `commit` that was tested; declares the work tree clean")
-	flags.StringVar(&j.Run.Branch, "branch", "", "the `branch` that was tested")
-	flags.StringVar(&j.Run.Base, "base-branch", "", "the `branch` that changes are measured against")
+	flags.StringVar(&j.Run.Commit, "commit", "", "the `commit` that was tested; edits in the work tree are then ignored")
+	flags.StringVar(&j.Run.Branch, "branch", "", "the `branch` that was tested (default the CI system's, or git's)")
+	flags.StringVar(&j.Run.Base, "base-branch", "", "the `branch` that changes are measured against (default the CI system's, or the repository's)")
 }
 
 func (j *job) registerHistory(cmd *cobra.Command) {
@@ -70,7 +70,7 @@ func (j *job) registerHistory(cmd *cobra.Command) {
 // registerProjects is registerHistory for a command that can take in every project.
 func (j *job) registerProjects(cmd *cobra.Command) {
 	j.registerHistory(cmd)
-	cmd.Flags().BoolVar(&j.allProjects, "all-projects", false, "take in every project of the history")
+	cmd.Flags().BoolVar(&j.allProjects, "all-projects", false, "include every project of the history, not only this one")
 	cmd.MarkFlagsMutuallyExclusive("project", "all-projects")
 }
 
@@ -81,8 +81,8 @@ func (j *job) registerPlace(cmd *cobra.Command) {
 
 func (j *job) registerReading(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.BoolVar(&j.Run.Partial, "partial", false, "only some tests were run, so the others are not removed")
+	flags.BoolVar(&j.Run.Partial, "partial", false, "only some tests were run, so the others do not count as removed")
 	flags.StringVar(&j.Loader.Only, "format", "", "read reports as the format with this `name`, not as their content suggests")
-	flags.Func("repeats", "`what` a name that repeats is: tests that each count (the default), or retries of which the last decides",
+	flags.Func("repeats", "read a repeated test name as this `kind`: tests, which each count (the default), or retries, where the last decides",
 		repeatsInto(&j.Loader.RepeatsAreRetries))
 }

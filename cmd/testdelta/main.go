@@ -49,14 +49,16 @@ func rootCommand() *cobra.Command {
 	root := group(&cobra.Command{
 		Use:   "testdelta",
 		Short: "Say what a change broke",
-		Long: `testdelta reads test reports, and tells the failures that a change introduced
-from those it inherited.
+		Long: `testdelta tells the test failures that a change introduced from flakes and from
+those it inherited. Start with "run", which needs no setup. Where tests are too
+slow to run again, "gate" judges their reports against a history of earlier runs.
 
 A REPORT is a file, a folder, a glob, - for standard input, or run:ID for a run
 in the history. Its format is detected from its content.
 
 Exit status: 0 nothing blocks, 1 something blocks, 2 cannot judge.`,
-		Example: `  testdelta diff main.xml change.xml
+		Example: `  testdelta run -- go test ./...
+  testdelta diff main.xml change.xml
   go test -json ./... | testdelta gate - --record`,
 		Version:       buildVersion(),
 		SilenceErrors: true,

@@ -64,7 +64,7 @@ func (out *output[T]) register(cmd *cobra.Command, formats ...format[T]) {
 	}
 	choices := strings.Join(names, ", ")
 	flags := cmd.Flags()
-	flags.FuncP("output", "o", "`format`: one of "+choices+"; repeat it as FORMAT=FILE for more than one", func(text string) error {
+	flags.FuncP("output", "o", "`format` of the output: "+choices+"; FORMAT=FILE writes a file, and may be repeated", func(text string) error {
 		name, file, toFile := strings.Cut(text, "=")
 		i := slices.Index(names, strings.ToLower(name))
 		if i < 0 || toFile && file == "" {
@@ -75,7 +75,7 @@ func (out *output[T]) register(cmd *cobra.Command, formats ...format[T]) {
 	})
 	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	file := flags.String("output-file", "", "write to this `file` instead of standard output")
-	flags.BoolVar(&out.All, "all", false, "leave nothing out")
+	flags.BoolVar(&out.All, "all", false, "show every test and whole messages, where the output would shorten them")
 	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
 		return cmp.Or(out.resolveTargets(formats[0], *file), out.refuseOverwrite(args))
 	}

@@ -89,6 +89,7 @@ func historyExportCommand() *cobra.Command {
 	out.register(cmd, format[*history.History]{"json", func(_ report.Options, w io.Writer, h *history.History) error {
 		return jsonl.Export(cmd.Context(), w, h)
 	}})
+	cmd.Flags().Lookup("all").Hidden = true // an export is always whole
 	return onProject(cmd, func(h *history.History, _ []string) error {
 		others, err := h.OtherProjects(cmd.Context())
 		if err != nil {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"os"
 	"slices"
@@ -25,26 +24,22 @@ func verifyCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "verify [--base REF] [-- COMMAND...]",
-		Short: "Run checks here and, if they fail, at the base commit",
-		Long: `Run the command or the configured checks. With neither, build, vet and test what
-changed in a Go module. What fails is run again, here and at the base commit, as
-"testdelta run" does.`,
+		Short: "Run your checks before a push, and block only on what is new",
+		Long: `Run the command, or the checks in testdelta.yaml. With neither, build, vet and
+test what changed in a Go module. What fails is run again, here and at the base
+commit, as "testdelta run" does.`,
 		Example: `  testdelta verify
   testdelta verify --base origin/main -- golangci-lint run
   testdelta verify --report junit.xml -- pytest --junitxml=junit.xml`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
-				return usageError(cmd, errors.New("put -- before the command"))
-			}
-			return nil
-		},
+		Args: commandAfterDash,
 	}
+	cmd.SetFlagErrorFunc(flagOfCommand)
 	flags := cmd.Flags()
-	flags.StringVar(&v.Base, "base", "", "compare with the merge base with this `ref` (default the base branch)")
+	flags.StringVar(&v.Base, "base", "", "compare with the commit where the change left this `ref` (default the base branch)")
 	flags.StringVar(&v.Base, "base-branch", "", "the same as --base, for a `branch`")
 	flags.StringVar(&v.Commit, "commit", "", "verify this `commit`, not the work tree")
 	prePush := flags.Bool("pre-push", false, "verify the commits being pushed, which git lists on a hook's standard input")
-	flags.Func("budget", "spend at most this `period` on each check's reruns (default 5m, or twice its first run)", periodInto(&v.Budget))
+	flags.Func("budget", "spend at most this `period` on each check's reruns (default 5m, or twice its first run if that is longer)", periodInto(&v.Budget))
 	registerTests(cmd, &tests)
 	flags.BoolVar(&v.NoCache, "no-cache", false, "run the base even if its results are known")
 	checks := flags.Bool("checks", true, "run the configured checks, or go build and go vet; if false, only the Go tests")
