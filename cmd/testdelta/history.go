@@ -56,6 +56,16 @@ func onProject(cmd *cobra.Command, run func(h *history.History, args []string) e
 	})
 }
 
+// warnIfEmpty keeps a mistyped --history from passing for a sound history or a whole backup.
+func warnIfEmpty(cmd *cobra.Command, h *history.History) {
+	if others, err := h.OtherProjects(cmd.Context()); err != nil || len(others) > 0 {
+		return
+	}
+	if runs, err := h.Runs(cmd.Context()); err == nil && len(runs) == 0 {
+		warn(cmd, "the history has no runs: pull it, or name it with --history")
+	}
+}
+
 func warn(cmd *cobra.Command, text string) {
 	_ = report.Message(cmd.ErrOrStderr(), "testdelta: "+text) // there is nowhere else to say it
 }

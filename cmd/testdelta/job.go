@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
@@ -23,6 +24,9 @@ func newJob() *job { return &job{Job: new(judge.Job)} }
 func (j *job) runs(cmd *cobra.Command, run func(ctx context.Context, args []string) error) *cobra.Command {
 	cmd.Flags().StringVar(&j.configFile, "config", "", "configuration `file` (default "+config.DefaultFile+", if there is one)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if j.allProjects && cmd.Flags().Changed("project") {
+			return usageError(cmd, errors.New("give --project or --all-projects, not both"))
+		}
 		if j.Config, err = config.Load(j.configFile); err != nil {
 			return err
 		}
@@ -71,7 +75,6 @@ func (j *job) registerHistory(cmd *cobra.Command) {
 func (j *job) registerProjects(cmd *cobra.Command) {
 	j.registerHistory(cmd)
 	cmd.Flags().BoolVar(&j.allProjects, "all-projects", false, "include every project of the history, not only this one")
-	cmd.MarkFlagsMutuallyExclusive("project", "all-projects")
 }
 
 func (j *job) registerPlace(cmd *cobra.Command) {

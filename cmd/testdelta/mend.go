@@ -54,6 +54,9 @@ can, sets the rest aside so that the history works again, and exits with 0.`,
 		} else {
 			faults, err = h.Check(cmd.Context())
 		}
+		if err == nil && len(faults) == 0 {
+			warnIfEmpty(cmd, h)
+		}
 		if err = done(cmd, err, describeFaults(faults, *repair)); err == nil && len(faults) > 0 && !*repair {
 			return errBlocked
 		}

@@ -100,6 +100,7 @@ func historyExportCommand() *cobra.Command {
 				return cmp.Or(err, errors.New("this project has no runs to export"))
 			}
 		}
+		warnIfEmpty(cmd, h)
 		return out.write(cmd, h)
 	})
 }
