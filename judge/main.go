@@ -2,7 +2,9 @@ package judge
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/testdelta/testdelta/gate"
 	"github.com/testdelta/testdelta/gate/config"
@@ -31,6 +33,9 @@ func Main(rules ...gate.Rule) {
 }
 
 func checkArguments(rules []gate.Rule) (*gate.Outcome, error) {
+	if len(os.Args) < 2 || os.Args[1] == "-h" || os.Args[1] == "--help" {
+		return nil, fmt.Errorf("usage: %s REPORT...; each is a file, a folder or a glob", filepath.Base(os.Args[0]))
+	}
 	c, err := config.Load("")
 	if err != nil {
 		return nil, err
