@@ -8,11 +8,11 @@ inputs:
   run:
     description: The test command. Each test that fails is run again, here and at the base commit.
   reports:
-    description: Test reports, one file, folder, glob or run:ID a line. With run, they are only needed for a test runner that testdelta does not know.
+    description: Test reports, one file, folder or glob a line. With run, only a test runner that testdelta does not know needs them. Without it, run:ID works too.
   exit-code:
-    description: Without run, the test runner's exit status. If it is not 0 and no test is red, that is a failure.
+    description: Without run, the test runner's exit status. If its red tests do not explain it, that is a failure.
   env:
-    description: The environment, which has its own baselines. By default the job and its system.
+    description: The environment, which has its own baselines. By default the job, its system and the workflow.
   shard:
     description: The piece of the run that this is, such as 2/8.
   base-branch:
@@ -24,7 +24,7 @@ inputs:
     description: Whether to record the run and push the history. auto does on pushes and in merge queues. A fork's pull request never does.
     default: auto
   record-to:
-    description: Only record the reports into this folder, for a later job to merge. Nothing is pulled, judged or pushed.
+    description: Without run, only record the reports into this folder, for a later job to merge. Nothing is pulled, judged or pushed.
   merge:
     description: Folders that record-to wrote, one a line, to add to the history before judging.
   args:
