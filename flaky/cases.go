@@ -1,6 +1,8 @@
 package flaky
 
 import (
+	"hash/maphash"
+
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/fingerprint"
 )
@@ -10,7 +12,8 @@ type Cases struct {
 	run  *testdelta.Run
 	past testdelta.Past
 
-	causes  map[failureText]uint64
+	seed    maphash.Seed
+	causes  map[uint64]uint64                        // by the hash of a failureText
 	byRun   map[*testdelta.PastRun]map[uint64]Spread // by cause; nil is the run being judged
 	spreads map[spreadKey][]Spread
 }
@@ -25,7 +28,7 @@ type spreadKey struct {
 
 // NewCases returns the cases of a run.
 func NewCases(run *testdelta.Run, past testdelta.Past) *Cases {
-	return &Cases{run, past, map[failureText]uint64{}, map[*testdelta.PastRun]map[uint64]Spread{}, map[spreadKey][]Spread{}}
+	return &Cases{run, past, maphash.MakeSeed(), map[uint64]uint64{}, map[*testdelta.PastRun]map[uint64]Spread{}, map[spreadKey][]Spread{}}
 }
 
 // Of returns the case of one of the run's red results.
@@ -116,10 +119,11 @@ func (cs *Cases) cause(f *testdelta.Failure) uint64 {
 	if p := f.Fingerprint; p != nil {
 		text.kind, text.lines, text.hashes = p.Kind, p.Lines, p.Hashes
 	}
-	cause, known := cs.causes[text]
+	key := maphash.Comparable(cs.seed, text)
+	cause, known := cs.causes[key]
 	if !known {
 		cause = fingerprint.Of(f).Text()
-		cs.causes[text] = cause
+		cs.causes[key] = cause
 	}
 	return cause
 }

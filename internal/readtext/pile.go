@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/trace"
@@ -26,6 +27,7 @@ type Pile struct {
 	batch, spare batch
 	all          []testdelta.Result
 	moving       sync.WaitGroup // of spare into all
+	busy         atomic.Bool    // with that
 	budget       Budget
 
 	source interface{ Len() int }
@@ -41,6 +43,11 @@ type batch struct {
 type unexplained struct {
 	at       int
 	failures []trace.Failure
+}
+
+func (b *batch) explainNext() {
+	trace.Explain(&b.results[b.unexplained[0].at], b.unexplained[0].failures...)
+	b.unexplained = b.unexplained[1:]
 }
 
 // buffers has room for a batch. Most reports are many small files, each with a pile of its own.
@@ -70,7 +77,11 @@ func (p *Pile) Add(r testdelta.Result, failures ...trace.Failure) {
 	if b.results = append(b.results, r); len(b.results) < batchSize && b.text < batchText {
 		return
 	}
+	for p.busy.Load() && len(b.unexplained) > 0 { // rather than wait
+		b.explainNext()
+	}
 	p.moving.Wait()
+	p.busy.Store(true)
 	p.batch, p.spare = batch{results: slices.Grow(p.spare.results[:0], len(b.results))}, p.batch
 	room := p.capacity(len(p.all) + len(p.spare.results))
 	p.moving.Go(func() {
@@ -78,16 +89,16 @@ func (p *Pile) Add(r testdelta.Result, failures ...trace.Failure) {
 			p.all = append(make([]testdelta.Result, 0, room), p.all...)
 		}
 		p.all = append(p.all, p.finish(p.spare)...)
+		p.busy.Store(false)
 	})
 }
 
 func (p *Pile) finish(b batch) []testdelta.Result {
+	for len(b.unexplained) > 0 {
+		b.explainNext()
+	}
 	for i := range b.results {
 		r := &b.results[i]
-		if len(b.unexplained) > 0 && b.unexplained[0].at == i {
-			trace.Explain(r, b.unexplained[0].failures...)
-			b.unexplained = b.unexplained[1:]
-		}
 		r.Suite, r.Name, r.File = Name(r.Suite), Name(r.Name), Name(r.File)
 		p.budget.Spend(r)
 	}

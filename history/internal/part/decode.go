@@ -135,7 +135,7 @@ func (p *Part) Outcome(slot int, m Mark, r *testdelta.Result, cache *DetailCache
 	if cache == nil {
 		return readDetail(p.details.texts[i], p.version, r)
 	}
-	return cache.read(p, p.details.texts[i], m, r)
+	return cache.read(p, slot, p.details.texts[i], m, r)
 }
 
 // Size estimates the memory that the part holds once its details and extras are unpacked, in bytes.
