@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -58,6 +57,9 @@ func (j *Job) Find(ctx context.Context) (_ *testdelta.Culprit, err error) {
 		return nil, err
 	}
 	commits, err := listCommits(ctx, repo, cmp.Or(j.Good, known.good), cmp.Or(j.Bad, known.bad, "HEAD"))
+	if err != nil && j.Good != "" && known.bad != "" { // the history's failure began before that commit
+		commits, err = listCommits(ctx, repo, j.Good, "HEAD")
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +103,7 @@ func (t *trial) answer(outOfTime bool) *testdelta.Culprit {
 	case chances[best] < sure && outOfTime:
 		c.Why = "the budget ran out"
 	case chances[best] < sure && t.runs >= maxRuns:
-		c.Why = fmt.Sprintf("%d runs could not tell", t.runs)
+		c.Why = "that is the most runs that a search takes"
 	case chances[best] < sure:
 		c.Why = "the test cannot be run at the commits that would tell"
 	case best == 0:

@@ -15,12 +15,14 @@ import (
 	"github.com/testdelta/testdelta/internal/gittest"
 )
 
-// script runs one test. Its state is a letter: it passes, Fails, fails in an Other way, does not Build, or is flaky.
+// script runs one test. Its state is a letter: it passes, Fails, fails in an Other way, does not Build,
+// does not Load, or is flaky.
 const script = `echo >> "$CALLS"; body=
 case $(cat state) in
 F) body='<failure message="lost"/>' ;;
 O) body='<failure message="no such table"/>' ;;
 B) exit 2 ;;
+L) echo '<testsuite name="pytest"><testcase classname="" name="shop"><error message="collection failure"/></testcase></testsuite>' > r.xml; exit 2 ;;
 '~') [ $(($(wc -l < "$CALLS") * 7 % 10)) -lt 4 ] && body='<failure message="lost"/>' ;;
 esac
 echo "<testsuite><testcase classname='shop' name='pay'>$body</testcase></testsuite>" > r.xml; [ -z "$body" ]`
@@ -44,6 +46,7 @@ func TestFind(t *testing.T) {
 	for states, want := range map[string]string{
 		"......FFFF": "commit 6",
 		".B.BB..FBF": "commit 7",
+		".FLLLLLLFF": "commit 1",
 		"..OO...FFF": "commit 7",
 		"....~~~~":   "commit 4",
 		"...BBFFF":   "commit 3, commit 4, commit 5: the test cannot be run",
@@ -90,6 +93,11 @@ func TestTheHistoryGivesTheRange(t *testing.T) {
 	}
 	if d := cmp.Diff(commits[6], found.Commit); d != "" {
 		t.Error(d)
+	}
+
+	j.Good = commits[8]
+	if found, err = j.Find(t.Context()); err != nil || !strings.Contains(found.Why, "give an older --good") {
+		t.Errorf("with a good commit after the history's bad one, got %+v, %v", found, err)
 	}
 }
 

@@ -54,7 +54,7 @@ func (j *Job) fromHistory(ctx context.Context) (known, error) {
 // rangeOf finds, in a test's samples, newest first, the runs between which its latest failure began.
 func rangeOf(samples []testdelta.Sample) known {
 	k := known{flakeRate: UnknownRate}
-	var strikes []int // the samples that have that failure
+	var failing []int // the samples that have that failure
 	for i := range samples {
 		if n := len(samples[i].Failures); n > 0 {
 			p := fingerprint.Of(&samples[i].Failures[n-1]).Anywhere()
@@ -62,27 +62,27 @@ func rangeOf(samples []testdelta.Sample) known {
 				k.failure = p
 			}
 			if p.Resembles(k.failure) {
-				strikes = append(strikes, i)
+				failing = append(failing, i)
 			}
 		}
 	}
-	if len(strikes) == 0 {
+	if len(failing) == 0 {
 		return k
 	}
 	streak := 0
-	for streak < len(strikes) && strikes[streak] == strikes[0]+streak && samples[strikes[streak]].Status.Red() {
+	for streak < len(failing) && failing[streak] == failing[0]+streak && samples[failing[streak]].Status.Red() {
 		streak++
 	}
 	const steady, enoughRuns = 3, 20
-	first, good := strikes[len(strikes)-1], 0
-	if streak >= steady || streak == len(strikes) {
-		first = strikes[streak-1]
+	first, good := failing[len(failing)-1], 0
+	if streak >= steady || streak == len(failing) {
+		first = failing[streak-1]
 		if good = first + 1; len(samples)-good >= enoughRuns {
-			k.flakeRate = float64(len(strikes)-streak) / float64(len(samples)-good)
+			k.flakeRate = float64(len(failing)-streak) / float64(len(samples)-good)
 		}
 	} else {
-		// A flake may have begun well before it first struck: go back four of its usual gaps.
-		good = min(first+4*(first+1)/len(strikes), len(samples)-1)
+		// A flake may have begun well before it was first seen: go back four of its usual gaps.
+		good = min(first+4*(first+1)/len(failing), len(samples)-1)
 	}
 	k.bad = samples[first].Run.Commit
 	for ; good < len(samples) && k.good == ""; good++ {

@@ -12,12 +12,12 @@ import (
 // It follows Henderson and others, "Flake Aware Culprit Finding" (ICST 2023), and also
 // weighs how often the test fails before the culprit and from it on.
 type Search struct {
-	accounts []account
-	skipped  []bool // by position
+	models  []model
+	skipped []bool // by position
 }
 
-// account is one pair of failure rates, with the chance of each culprit under them.
-type account struct {
+// model is one pair of failure rates, with the chance of each culprit under them.
+type model struct {
 	before, after float64
 	// chances are by position. The last is that there is no culprit.
 	chances []float64
@@ -52,9 +52,9 @@ func NewSearch(bad int, flakeRate float64) *Search {
 		for _, after := range ratesAfter {
 			if after.rate > 2*before.rate {
 				// Position 0 means that the good commit is bad already.
-				a := account{before.rate, after.rate, slices.Repeat([]float64{before.weight * after.weight / float64(bad+1)}, bad+2)}
-				a.chances[bad+1] = before.weight * after.weight * noCulprit
-				s.accounts = append(s.accounts, a)
+				m := model{before.rate, after.rate, slices.Repeat([]float64{before.weight * after.weight / float64(bad+1)}, bad+2)}
+				m.chances[bad+1] = before.weight * after.weight * noCulprit
+				s.models = append(s.models, m)
 			}
 		}
 	}
@@ -64,16 +64,16 @@ func NewSearch(bad int, flakeRate float64) *Search {
 
 // Add takes in a result at a position.
 func (s *Search) Add(position int, failed bool) {
-	for _, a := range s.accounts {
-		for culprit := range a.chances {
-			rate := a.before
+	for _, m := range s.models {
+		for culprit := range m.chances {
+			rate := m.before
 			if culprit <= position {
-				rate = a.after
+				rate = m.after
 			}
 			if !failed {
 				rate = 1 - rate
 			}
-			a.chances[culprit] *= rate
+			m.chances[culprit] *= rate
 		}
 	}
 	s.scale()
@@ -84,9 +84,9 @@ func (s *Search) scale() {
 	for _, chance := range s.Chances() {
 		total += chance
 	}
-	for _, a := range s.accounts {
-		for i := range a.chances {
-			a.chances[i] /= total
+	for _, m := range s.models {
+		for i := range m.chances {
+			m.chances[i] /= total
 		}
 	}
 }
@@ -98,8 +98,11 @@ func (s *Search) Skip(position int) { s.skipped[position] = true }
 // them: that there is none, and the failure is as frequent at the good commit.
 func (s *Search) Chances() []float64 {
 	chances := make([]float64, len(s.skipped)+1)
-	for _, a := range s.accounts {
-		for i, chance := range a.chances {
+	for _, m := range s.models {
+		for i, chance := range m.chances {
+			if i == 0 && m.after < 1 { // it is flaky at the good commit already
+				i = len(chances) - 1
+			}
 			chances[i] += chance
 		}
 	}
@@ -108,9 +111,9 @@ func (s *Search) Chances() []float64 {
 
 // Rate returns how often the test is likely to fail from the culprit on.
 func (s *Search) Rate() (rate float64) {
-	for _, a := range s.accounts {
-		for _, chance := range a.chances {
-			rate += chance * a.after
+	for _, m := range s.models {
+		for _, chance := range m.chances {
+			rate += chance * m.after
 		}
 	}
 	return rate
@@ -132,15 +135,15 @@ func (s *Search) Next() (position int, ok bool) {
 		}
 	}
 	// Start as if no commit were bad, and move one culprit after the other to before the position.
-	var fails, doubt, best float64 // the chance of a failure, and how unsure of it the accounts are
-	for _, a := range s.accounts {
-		for _, chance := range a.chances {
-			fails, doubt = fails+chance*a.before, doubt+chance*entropy(a.before)
+	var fails, doubt, best float64 // the chance of a failure, and how unsure of it the models are
+	for _, m := range s.models {
+		for _, chance := range m.chances {
+			fails, doubt = fails+chance*m.before, doubt+chance*entropy(m.before)
 		}
 	}
 	for i, skipped := range s.skipped {
-		for _, a := range s.accounts {
-			fails, doubt = fails+a.chances[i]*(a.after-a.before), doubt+a.chances[i]*(entropy(a.after)-entropy(a.before))
+		for _, m := range s.models {
+			fails, doubt = fails+m.chances[i]*(m.after-m.before), doubt+m.chances[i]*(entropy(m.after)-entropy(m.before))
 		}
 		if gain := entropy(fails) - doubt; !skipped && (!ok || gain > best) {
 			position, best, ok = i, gain, true

@@ -37,6 +37,7 @@ func TestSearchOnSimulatedCommits(t *testing.T) {
 		{"a break in a steady test", bisect.UnknownRate, 0, 1, false, 20, 1, 13},
 		{"a new flake", bisect.UnknownRate, 0, 0.4, false, 100, 0.9, 75},
 		{"an old flake", 0.1, 0.1, 1, true, 100, 0.9, 30},
+		{"a frequent old flake with no history", bisect.UnknownRate, 0.33, 1, true, 100, 0.9, 60},
 	} {
 		random, right, runs := rand.New(rand.NewPCG(1, 2)), 0.0, 0.0
 		for range c.trials {

@@ -134,7 +134,7 @@ func (t *trial) statusIn(o *runner.Outcome) testdelta.Status {
 	for i := range o.Results {
 		switch r := &o.Results[i]; {
 		case !t.Names.Of(r.ID).Matches(t.Names.Of(t.test.ID)) && (r.ID != o.CommandID || t.test.ID != t.first.CommandID):
-			crashed = crashed || r.Ownerless && (r.Suite == t.test.Suite || r.ID == o.CommandID)
+			crashed = crashed || r.Ownerless && r.Status.Red() // a file that does not load may be listed under any suite
 		case r.Status.Red():
 			// Edits along the way move the line, so only the kind and the wording count.
 			p := fingerprint.OfResult(r).Anywhere()
