@@ -67,6 +67,8 @@ func endedStreaks(samples []testdelta.Sample) (streaks []streak, runs int) {
 		case passed(s):
 			end()
 			open, reallyRan = streak{age: runs + 1}, !s.Cached
+		case s.Status.Red() && open.samples == nil: // most streaks are one run long, and need no copy
+			open.samples = samples[i : i+1 : i+1]
 		case s.Status.Red():
 			open.samples = append(open.samples, *s)
 		default:

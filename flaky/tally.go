@@ -54,7 +54,7 @@ func Count(id testdelta.ID, env string, samples []testdelta.Sample) Tally {
 			}
 		}
 	}
-	t := Tally{ID: id, Env: env, Samples: samples}
+	t := Tally{ID: id, Env: env, Samples: samples, In: slices.Grow([]testdelta.Sample(nil), len(flakes))}
 	times, latest, most := map[uint64]int{}, map[uint64]string{}, 0
 	for i := range samples {
 		s := &samples[i]

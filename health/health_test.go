@@ -3,6 +3,7 @@ package health_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -205,6 +206,23 @@ func TestChangesOfTheLastWeek(t *testing.T) {
 	})
 	same(t, []int{e.LastWeek.Runs, e.LastWeek.Green, e.LastWeek.Flakes, e.WeekBefore.Runs, e.WeekBefore.Green}, []int{28, 21, 35, 28, 0})
 	same(t, fmt.Sprint(e.Slowest[0].Name, e.Slowest[0].Duration), "a bit slower6s")
+}
+
+func TestTheSlowestAreTheFirstOfAllTests(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var rows, want []string
+		for i, seconds := range rapid.SliceOfN(rapid.IntRange(1, 9), 1, 60).Draw(t, "seconds") {
+			rows, want = append(rows, fmt.Sprintf("t%02d:%d", i, seconds)), append(want, fmt.Sprintf("%d t%02d", 9-seconds, i))
+		}
+		slices.Sort(want)
+		var got []string
+		for _, test := range envOf(t, runsOf(day, rows...)).Slowest {
+			got = append(got, fmt.Sprint(9-test.Duration.Seconds(), " ", test.Name))
+		}
+		if d := cmp.Diff(want[:min(len(want), 20)], got); d != "" {
+			t.Fatal(d)
+		}
+	})
 }
 
 func TestQuarantineEntriesFallDue(t *testing.T) {

@@ -17,26 +17,25 @@ type Timing struct {
 	Duration time.Duration
 }
 
+// slowest keeps a short sorted list, since sorting every test would take longer than reading them.
 func (st *study) slowest() (slowest []Timing) {
-	type timing struct {
-		*testdelta.Timeline
-		took time.Duration
-	}
-	var all []timing
-	for _, t := range st.Timed {
-		if took := st.usual(t); took > 0 && t.Samples[0].Run.Back <= st.full {
-			all = append(all, timing{t, took})
-		}
-	}
-	slices.SortFunc(all, func(a, b timing) int {
-		if a.took != b.took {
-			return cmp.Compare(b.took, a.took)
+	order := func(a, b Timing) int {
+		if a.Duration != b.Duration {
+			return cmp.Compare(b.Duration, a.Duration)
 		}
 		return compareIDs(a.ID, b.ID)
-	})
-	for i := 0; i < len(all) && len(slowest) < maxSlowest; i++ {
-		if test, shown := st.test(all[i].Timeline, ownerless(all[i].Timeline)); shown {
-			slowest = append(slowest, Timing{test, all[i].took})
+	}
+	for _, t := range st.Timed {
+		if t.Samples[0].Run.Back > st.full {
+			continue
+		}
+		timing := Timing{Test{ID: t.ID}, st.usual(t)}
+		if timing.Duration == 0 || len(slowest) == maxSlowest && order(timing, slowest[maxSlowest-1]) >= 0 {
+			continue
+		}
+		if test, shown := st.test(t, ownerless(t)); shown {
+			at, _ := slices.BinarySearchFunc(slowest, timing, order)
+			slowest = slices.Insert(slowest[:min(len(slowest), maxSlowest-1)], at, Timing{test, timing.Duration})
 		}
 	}
 	return slowest
