@@ -5,7 +5,9 @@
 package repeat
 
 import (
+	"cmp"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/testdelta/testdelta"
@@ -17,9 +19,15 @@ const maxBytes = 600
 
 var (
 	bareWord = lazy.Regexp(`^[\w./:-]+$`)
-	safeWord = lazy.Regexp(`^[\pL\pN_ ./:#=,+*~^$\[\]-]+$`)
+	// Some shells act on a backslash before another, or before the closing quote.
+	safeWord = lazy.Regexp(`^([\pL\pN\pM\p{So}_ ./:#=,+*?~^$@()\[\]{}-]|\\[\w.+*?^$()\[\]{}])+$`)
 	// notLiteral matches what does not stand for itself in a pattern, with the spaces around it.
 	notLiteral = lazy.Regexp(` ?([^\pL\pN_ ./:#=,-] ?)+`)
+	// unsure matches what a report may spell otherwise than its runner: the signs between titles,
+	// a hidden secret, an escape, and signs beyond ASCII.
+	unsure = lazy.Regexp(` ?(( > |\*\*\*|\\|[^\pL\pN -~]) ?)+`)
+	// unquotable matches, in a regular expression, the other signs that no command holds.
+	unquotable = lazy.Regexp("['\"`;&<>%!]|" + `\\\|`)
 	localPath  = lazy.Regexp(`^[\pL\pN_][\pL\pN_ ./-]*$`)
 )
 
@@ -55,7 +63,7 @@ func (c Commands) Of(r *testdelta.Result) string {
 
 // History returns the command that shows a test's earlier results, or "" if its name is too long.
 func History(name string) string {
-	return line([]string{"testdelta", "history", "test", pattern(name, "*")})
+	return line([]string{"testdelta", "history", "test", pattern(name)})
 }
 
 // line quotes the words of a command. It is empty if one of them is not safe.
@@ -74,16 +82,26 @@ func line(words []string) string {
 	return ""
 }
 
-// pattern returns a pattern that matches text, and that no program takes for a flag.
-func pattern(text, anything string) string {
+// pattern returns a pattern with * that matches text, and that no program takes for a flag.
+func pattern(text string) string {
 	if rest := strings.TrimLeft(text, "-"); rest != text || text == "" {
 		text = "?" + rest
 	}
-	return notLiteral().ReplaceAllLiteralString(strings.ReplaceAll(text, "##", "?"), anything)
+	return notLiteral().ReplaceAllLiteralString(strings.ReplaceAll(text, "##", "?"), "*")
 }
 
-// regex is [pattern] for a regular expression.
-func regex(text string) string { return pattern(text, ".*") }
+// regex is [pattern] for a regular expression, which can also spell brackets and other signs.
+func regex(text string) string {
+	parts := unsure().Split(text, -1)
+	for i, part := range parts {
+		parts[i] = unquotable().ReplaceAllLiteralString(regexp.QuoteMeta(part), ".")
+	}
+	expr := strings.ReplaceAll(strings.Join(parts, ".*"), "##", "..")
+	if rest, isFlag := strings.CutPrefix(expr, "-"); isFlag {
+		return "." + rest
+	}
+	return cmp.Or(expr, ".*")
+}
 
 // testFile returns the first of a result's scope, file and suite that is a test's file, with slashes.
 func testFile(r *testdelta.Result, is func(string) bool) string {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -23,9 +24,11 @@ func TestCommandOfEachRunner(t *testing.T) {
 		"a/target/surefire-reports/TEST-shop.CartTest.xml", "a/target/failsafe-reports/TEST-shop.CartIT.xml", `app\build\test-results\unit\TEST-shop.TillTest.xml`,
 	})
 	for want, r := range map[string]*testdelta.Result{
-		`go test example.com/shop -run '^TestTax$/^a.*b$'`:                               failure("example.com/shop", "TestTax/a'b", "", ""),
+		`go test example.com/shop -run '^TestTax$/^a.b$'`:                                failure("example.com/shop", "TestTax/a'b", "", ""),
 		`go test example.com/shop -run '^$' -bench '^BenchmarkSum$'`:                     failure("example.com/shop", "BenchmarkSum", "", ""),
 		`pytest 'tests/test_cart.py::TestTax::test_rate[2-3]'`:                           failure("tests.test_cart.TestTax", "test_rate[2-3]", "tests/test_cart.py", "E   assert 2 == 3"),
+		`pytest 'tests/test_cart.py::test_rate[f(x)-gr\xf6\xdfe]'`:                       failure("tests.test_cart", `test_rate[f(x)-gr\xf6\xdfe]`, "tests/test_cart.py", "E   KeyError"),
+		`npx jest cart.test.js -t '.1 costs \$5 \(a.b\)$'`:                               failure("cart", "-1 costs $5 (a|b)", "src/cart.test.js", "at jest-circus/run.js"),
 		`pytest tests/test_cart.py::test_rate`:                                           failure("tests.test_cart", "test_rate[it's]", "lib/tax.py", "E   KeyError"),
 		`mvn test '-Dtest=shop.CartTest#adds' '-Dsurefire.failIfNoSpecifiedTests=false'`: failure("shop.CartTest", "adds", "", "at shop.CartTest.adds(CartTest.java:7)"),
 		`mvn verify '-Dit.test=shop.CartIT' '-Dit.failIfNoSpecifiedTests=false'`:         failure("shop.CartIT", "adds an item", "", ""),
@@ -54,11 +57,37 @@ func TestShellFindsOnlyWordsInACommand(t *testing.T) {
 			text.Draw(t, "file")+rapid.SampledFrom([]string{".go", ".py", ".test.js", "_spec.rb", ".cs"}).Draw(t, "type"), "E   jest-circus")
 		for _, command := range []string{repeat.Commands{}.Of(r), repeat.History(r.Name)} {
 			words, err := shell.Fields(command, func(string) string { return "expanded" })
-			if err != nil || strings.Join(words, " ") != strings.ReplaceAll(command, "'", "") || strings.ContainsAny(command, "\"`;&|>\n\\%!’") {
+			if err != nil || strings.Join(words, " ") != strings.ReplaceAll(command, "'", "") || strings.ContainsAny(command, "\"`;&|>\n%!’") ||
+				strings.Contains(command, `\\`) || strings.Contains(command, `\'`) { // fish acts on these
 				t.Fatalf("%s gives %q, %v", command, words, err)
 			}
 		}
 	})
+}
+
+func TestAPatternMatchesItsOwnTest(t *testing.T) {
+	pieces := strings.Split(`a, ,-,#,'," ,$,(,),[,],{,},|,\,.,*,***,?,+,^, > ,é,›,✓,@,~,`+"`", ",")
+	rapid.Check(t, func(t *rapid.T) {
+		name := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 6).Draw(t, "name"), "")
+		words, err := shell.Fields(repeat.Commands{}.Of(failure("cart", name, "cart.test.js", "at jest-circus/run.js")), nil)
+		if err != nil || len(words) != 5 {
+			t.Fatalf("the command is %q, %v", words, err)
+		}
+		if ok, err := regexp.MatchString("^"+words[4], name); !ok || strings.HasPrefix(words[4], "-") {
+			t.Fatalf("%s does not select %q: %v", words[4], name, err)
+		}
+	})
+}
+
+func TestOurCommandsTakeUsualNames(t *testing.T) {
+	for name, want := range map[string]string{"shop adds()": "'shop adds()'", "shop größe ✓": "'shop größe ✓'", "shop it's": "", "--all": ""} {
+		if want != "" {
+			want = "testdelta bisect " + want
+		}
+		if got := repeat.Bisect(name, ""); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
 }
 
 func TestGoRunsTheTestThatItsCommandNames(t *testing.T) {
@@ -67,7 +96,9 @@ func TestGoRunsTheTestThatItsCommandNames(t *testing.T) {
 		import "testing"
 		func TestTax(t *testing.T) {
 			t.Run("it's 8% (net)", func(t *testing.T) { t.Fail() })
-			t.Run("other", func(t *testing.T) { t.Fail() })
+			for _, other := range []string{"other", "it's 8% net", "it's 8% (net) too", "it's 8.5% (net)"} {
+				t.Run(other, func(t *testing.T) { t.Fail() })
+			}
 		}
 		func TestTaxes(t *testing.T) { t.Fail() }`,
 	} {
