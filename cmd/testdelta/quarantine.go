@@ -120,7 +120,7 @@ func pickEntry(entries []gate.QuarantineEntry, name string, pattern bool) (none 
 	}
 	ids := make([]testdelta.ID, len(entries))
 	for i, e := range entries {
-		ids[i].Name = e.Test
+		ids[i].Suite, ids[i].Name, _ = strings.Cut(e.Test, " ") // so that Suite#name finds it too
 	}
 	at, err := testdelta.Pick(ids, name)
 	switch covering := slices.IndexFunc(entries, func(e gate.QuarantineEntry) bool { return e.Matcher()(name) }); {

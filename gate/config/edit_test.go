@@ -53,7 +53,12 @@ func TestEditsChangeOnlyTheEntrysLines(t *testing.T) {
 		"replaced": {
 			"quarantine:\n  # a\n  -\n    test: shop pay\n    # b\n    reason: old # c\n\n  # d\n  - {test: a, reason: b}\n",
 			"quarantine:\n  # a\n    # b\n" + strings.TrimSuffix(added, "\n") + " # c\n\n  # d\n  - {test: a, reason: b}\n",
-			"quarantine:\n  # a\n    # b\n\n  # d\n  - {test: a, reason: b}\n",
+			"quarantine:\n  # a\n    # b\n  # c\n\n  # d\n  - {test: a, reason: b}\n",
+		},
+		"after a block of text": {
+			"quarantine: # a\n\n  - test: a\n    reason: |\n      see\n      #12\n",
+			"quarantine: # a\n\n  - test: a\n    reason: |\n      see\n      #12\n" + added,
+			"quarantine: # a\n\n  - test: a\n    reason: |\n      see\n      #12\n",
 		},
 		"Windows": {crlf("\ufeffproject: x\n"), crlf("\ufeffproject: x\nquarantine:\n" + added), crlf("\ufeffproject: x\n")},
 		"only CR": {"# a\rproject: x\r", "# a\nproject: x\nquarantine:\n" + added, "# a\nproject: x\n"},
@@ -79,6 +84,8 @@ func TestEditsKeepCommentsAndMeaningInAnyLayout(t *testing.T) {
 		"# one\n# two\n", "---\n# one\n# two\n", "# one\nnull\n# two\n", "# one\n{project: x} # two\n",
 		"# one\nquarantine: ~ # two\n", "quarantine:\n  # one\n  # two\n", "  # one\n  project: x # two\n",
 		"# one\nquarantine: [{test: a, reason: r}, {test: b, reason: r}] # two\nproject: x\n",
+		"quarantine:\n  - test: a # one\n    reason: r\n  - {test: b, reason: r} # two\n",
+		"quarantine:\n  - # one\n    test: a\n    reason: | # two\n      r\n",
 		"quarantine:\n  # one\n  test: a\n  reason: r\n# two\nproject: x\n",
 		"quarantine:\n    # one\n    -   test: a\n        reason: |\n            r\n            # s\n# two\nproject: x\n",
 		"quarantine:\n  # one\n  - &e {test: b, reason: r}\n  - test: b\n    reason: \"r\u2028s\"\n# two\nproject: x\n",

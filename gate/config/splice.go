@@ -59,14 +59,6 @@ func rewrite(text string, doc *yaml.Node, at int, entry *yaml.Node) string {
 	return encode(doc)
 }
 
-func commentsAround(n *yaml.Node) []string {
-	found := []string{n.HeadComment, n.LineComment}
-	for _, child := range n.Content {
-		found = append(found, commentsAround(child)...)
-	}
-	return append(found, n.FootComment)
-}
-
 func encode(n *yaml.Node) string {
 	var b strings.Builder
 	e := yaml.NewEncoder(&b)
@@ -121,30 +113,27 @@ func splice(text string, doc *yaml.Node, at int, entry *yaml.Node) string {
 		return line
 	}
 	to := start(min(at+1, len(list.Content)))
-	for to > heading+1 && (isBlank(lines[to-1]) || isComment(lines[to-1])) { // these belong to what follows
+	for to > heading+1 && (isBlank(lines[to-1]) || isComment(lines[to-1]) && !inBlockText(list, lines[to-1])) { // these belong to what follows
 		to--
 	}
 	dash := lines[start(0)]
 	indent = dash[:len(dash)-len(strings.TrimLeft(dash, " "))]
 	from := min(start(at), to)
-	if entry != nil && at < len(list.Content) {
-		keepLineComments(list.Content[at], entry)
+	kept := comments(lines[from:to])
+	if at < len(list.Content) {
+		old := list.Content[at]
+		kept = slices.DeleteFunc(kept, func(line string) bool { return inBlockText(old, line) })
+		if entry != nil {
+			keepLineComments(old, entry)
+		} else {
+			kept = append(kept, lineComments(old, indent, kept)...)
+		}
 	}
-	lines = slices.Replace(lines, from, to, append(comments(lines[from:to]), entryLines(entry, indent))...)
+	lines = slices.Replace(lines, from, to, append(kept, entryLines(entry, indent))...)
 	if entry == nil && len(list.Content) == 1 && !strings.Contains(lines[heading], "#") {
 		lines[heading] = ""
 	}
 	return strings.Join(lines, "")
-}
-
-// keepLineComments gives an entry the comments that end the lines of the one that it replaces.
-func keepLineComments(old, entry *yaml.Node) {
-	entry.Content[1].LineComment = old.LineComment
-	for pair := range slices.Chunk(old.Content, 2) {
-		at := max(slices.IndexFunc(entry.Content, func(n *yaml.Node) bool { return n.Tag == "" && strings.EqualFold(n.Value, pair[0].Value) }), 0)
-		value := entry.Content[at|1]
-		value.LineComment = strings.TrimSpace(value.LineComment + " " + pair[0].LineComment + pair[1].LineComment)
-	}
 }
 
 func entryLines(entry *yaml.Node, indent string) (text string) {
@@ -163,18 +152,3 @@ func splitLines(text string) []string {
 	}
 	return slices.Collect(strings.Lines(text))
 }
-
-// comments returns the lines that have only a comment, or a dash and a comment. It drops that dash.
-func comments(lines []string) (found []string) {
-	for _, line := range lines {
-		if bare := strings.Replace(line, "- ", "", 1); isComment(line) {
-			found = append(found, line)
-		} else if isComment(bare) {
-			found = append(found, bare)
-		}
-	}
-	return found
-}
-
-func isComment(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "#") }
-func isBlank(line string) bool   { return strings.TrimSpace(line) == "" }
