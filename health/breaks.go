@@ -35,7 +35,7 @@ func (st *study) red() (breaks []*Break, flaking []*gate.Test) {
 	}
 	byRuns := map[key]*Break{}
 	for _, f := range st.failed {
-		if f.gone || f.skipped || f.folded || redStreak(f.base) == 0 {
+		if f.gone || f.skipped || f.bySubtests || redStreak(f.base) == 0 {
 			continue
 		}
 		test, shown := st.test(f.Timeline, f.ownerless)
@@ -101,13 +101,13 @@ func (st *study) traceStart(t *gate.Test, samples []testdelta.Sample) (good *tes
 		t.Reason = "red in the last " + words.Count(streak, "run")
 	}
 	if first < streak-1 {
-		t.Reason += fmt.Sprintf(", in another way from run %s", samples[streak-1].Run.ID)
+		t.Reason += fmt.Sprintf(", the first %d of them in another way", streak-1-first)
 		return samples[first+1].Run
 	}
 	// The run in which it began may have been pruned, or be too old to be read.
 	if j := finalFailure(&samples[first]).Judgement; j != nil && j.Since != nil &&
 		!slices.ContainsFunc(st.Runs, func(run *testdelta.PastRun) bool { return run.ID == j.Since.ID }) {
-		t.Since, t.Reason = &testdelta.PastRun{Info: *j.Since}, t.Reason+" that were read"
+		t.Since, t.Reason = &testdelta.PastRun{Info: *j.Since}, t.Reason+" and before"
 		return nil
 	}
 	if streak < len(samples) {

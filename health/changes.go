@@ -52,9 +52,9 @@ func (st *study) changes() (changes []Change) {
 		}
 	}
 	for _, f := range st.failed {
-		if !f.folded {
-			add(f.Timeline, f.ownerless, f.changes[0])
-			add(f.Timeline, f.ownerless, f.changes[1])
+		if !f.bySubtests {
+			add(f.Timeline, f.ownerless, f.redChange)
+			add(f.Timeline, f.ownerless, f.flakeChange)
 		}
 	}
 	for _, t := range st.Timed {

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -25,8 +26,8 @@ func backAt(runs []*testdelta.PastRun, t time.Time) int {
 // keptSamples is how many of a test's latest samples a report shows.
 const keptSamples = 30
 
-// failedTest is a test that has failed on some branch, or is in quarantine. Once it has been read, it has no Samples,
-// and only the latest of base unless it is red now.
+// failedTest is a test that has failed on some branch, or is in quarantine. To save memory, read
+// drops its Samples, and keeps only the latest of base unless it is red now.
 type failedTest struct {
 	*testdelta.Timeline
 	tally flaky.Tally
@@ -34,12 +35,13 @@ type failedTest struct {
 	base []testdelta.Sample
 	// gone marks a test that the latest runs lack, and skipped one that they do not run.
 	gone, skipped bool
-	// folded marks a test that has failed only through its subtests, which stand in its place.
-	folded bool
+	// bySubtests marks a test that has failed only through its subtests, which stand in its place.
+	bySubtests bool
 	// forSuite marks a failure that stands for its suite; see [testdelta.Result.StandsForSuite].
 	forSuite, ownerless bool
-	changes             [2]Change
-	passes              int // in a row, since it last failed on the base branch or flaked on any
+	// redChange and flakeChange have no Kind unless the last week brought one.
+	redChange, flakeChange Change
+	passes                 int // in a row, since it last failed on the base branch or flaked on any
 }
 
 func (st *study) readFailed() {
@@ -47,7 +49,8 @@ func (st *study) readFailed() {
 	parents := map[key]bool{}
 	st.timed = map[testdelta.ID]*testdelta.Timeline{}
 	for t := range st.Failed {
-		st.timed[t.ID], st.failed = nil, append(st.failed, st.read(t))
+		st.timed[t.ID] = nil
+		st.failed = append(st.failed, st.read(t))
 		for name := t.Name; strings.Contains(name, "/"); {
 			if name = name[:strings.LastIndexByte(name, '/')]; parents[key{t.Suite, name}] {
 				break
@@ -61,7 +64,7 @@ func (st *study) readFailed() {
 		}
 	}
 	for _, f := range st.failed {
-		f.folded = f.folded && parents[key{f.Suite, f.Name}]
+		f.bySubtests = f.bySubtests && parents[key{f.Suite, f.Name}]
 	}
 	slices.SortFunc(st.failed, func(a, b *failedTest) int { return compareIDs(a.ID, b.ID) })
 }
@@ -72,11 +75,11 @@ func (st *study) read(t *testdelta.Timeline) *failedTest {
 	// Some reporters give every test its name as its suite, but those list passes too.
 	f.forSuite = f.ownerless || t.Name == t.Suite && !slices.ContainsFunc(t.Samples, func(s testdelta.Sample) bool { return s.Passed })
 	f.base = st.onBase(t, f.forSuite)
-	f.folded = !hasFailure(t, func(f *testdelta.Failure) bool { return !fingerprint.Mute(f) })
+	f.bySubtests = saysNothing(t) // readFailed unsets it if there are no subtests
 	latest := slices.IndexFunc(t.Samples, func(s testdelta.Sample) bool { return s.Run.OnBase() })
-	f.gone = !f.forSuite && (latest < 0 || t.Samples[latest].Run.Back > st.full)
+	f.gone = !f.forSuite && (latest < 0 || t.Samples[latest].Run.Back > st.lastWhole)
 	f.skipped = !f.gone && latest >= 0 && (len(f.base) == 0 || t.Samples[latest].Run.Back < f.base[0].Run.Back)
-	f.changes, f.passes = [2]Change{st.redChange(f), st.flakeChange(f)}, f.passesInARow()
+	f.redChange, f.flakeChange, f.passes = st.redChange(f), st.flakeChange(f), f.passesInARow()
 
 	if redStreak(f.base) == 0 {
 		f.base = f.base[:min(len(f.base), 1)]
@@ -115,22 +118,34 @@ func (st *study) onBase(t *testdelta.Timeline, forSuite bool) []testdelta.Sample
 
 // ownerless reports whether no test owns the timeline's latest failure.
 func ownerless(t *testdelta.Timeline) (is bool) {
-	hasFailure(t, func(f *testdelta.Failure) bool {
-		is = f.Ownerless
-		return !f.Retried
-	})
+	for f := range failures(t) {
+		if is = f.Ownerless; !f.Retried {
+			break
+		}
+	}
 	return is
 }
 
-func hasFailure(t *testdelta.Timeline, fits func(*testdelta.Failure) bool) bool {
-	for i := range t.Samples {
-		for j := range t.Samples[i].Failures {
-			if fits(&t.Samples[i].Failures[j]) {
-				return true
+// saysNothing reports whether none of the timeline's failures has a message of its own.
+func saysNothing(t *testdelta.Timeline) bool {
+	for f := range failures(t) {
+		if !fingerprint.Mute(f) {
+			return false
+		}
+	}
+	return true
+}
+
+func failures(t *testdelta.Timeline) iter.Seq[*testdelta.Failure] {
+	return func(yield func(*testdelta.Failure) bool) {
+		for i := range t.Samples {
+			for j := range t.Samples[i].Failures {
+				if !yield(&t.Samples[i].Failures[j]) {
+					return
+				}
 			}
 		}
 	}
-	return false
 }
 
 // redStreak counts the red samples at the start.

@@ -29,7 +29,7 @@ type Flake struct {
 
 func (st *study) flakes() (flakes []Flake) {
 	for _, f := range st.failed {
-		if f.tally.Flakes == 0 || f.gone || f.folded {
+		if f.tally.Flakes == 0 || f.gone || f.bySubtests {
 			continue
 		}
 		if test, shown := st.test(f.Timeline, f.ownerless); shown {

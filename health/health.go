@@ -19,8 +19,8 @@ import (
 // Week is the period whose changes a report lists.
 const Week = 7 * 24 * time.Hour
 
-// retired is how long an environment may have no run, while others do, before it is left out.
-const retired = 30 * 24 * time.Hour
+// maxIdle is how long an environment may have no run, while others do, before it is left out.
+const maxIdle = 30 * 24 * time.Hour
 
 // Options says what to report on. The zero value is everything, under the default gate.
 type Options struct {
@@ -80,7 +80,8 @@ func Of(surveys []*testdelta.Survey, opt Options) *Report {
 	r := &Report{Now: opt.Gate.Now, Owners: opt.Owners}
 	var newest time.Time
 	for _, s := range surveys {
-		if r.Branch = cmp.Or(r.Branch, s.Branch); lastRecorded(s).After(newest) {
+		r.Branch = cmp.Or(r.Branch, s.Branch)
+		if lastRecorded(s).After(newest) {
 			newest = lastRecorded(s)
 		}
 	}
@@ -90,12 +91,13 @@ func Of(surveys []*testdelta.Survey, opt Options) *Report {
 	)
 	for _, s := range surveys {
 		asked := opt.Env != "" && envname.Is(s.Env, opt.Env)
-		if !asked && newest.Sub(lastRecorded(s)) > retired {
+		if !asked && newest.Sub(lastRecorded(s)) > maxIdle {
 			stale = append(stale, cmp.Or(s.Env, "(no name)"))
 			continue
 		}
 		st := newStudy(s, opt)
-		if studies = append(studies, st); asked || opt.Env == "" {
+		studies = append(studies, st)
+		if asked || opt.Env == "" {
 			r.Environments = append(r.Environments, st.environment())
 		}
 	}
@@ -118,23 +120,24 @@ func (e *Environment) Red() (tests []*gate.Test) {
 	return append(tests, e.Flaking...)
 }
 
-// study works out one environment.
+// study is what is worked out from one environment's survey.
 type study struct {
 	*testdelta.Survey
 	Gate    gate.Gate
 	shown   func(owners []string) bool
 	entries []matcher // those that have not expired
-	// Runs are compared by their Back. Those before weekAgo are the last week's. Full is the
-	// latest whole run, or past the oldest if there is none.
-	weekAgo, full int
-	failed        []*failedTest
-	timed         map[testdelta.ID]*testdelta.Timeline // those that may have failed
+	// weekAgo is the Back of the run that was the latest a week ago, and lastWhole that of
+	// the latest whole run. Each is never if there is no such run.
+	weekAgo, lastWhole int
+	failed             []*failedTest
+	// timed has every test of failed, with its timeline in Survey.Timed, or nil if it has none.
+	timed map[testdelta.ID]*testdelta.Timeline
 }
 
 func newStudy(s *testdelta.Survey, opt Options) *study {
-	st := &study{Survey: s, Gate: opt.Gate, shown: opt.shown(), weekAgo: backAt(s.Runs, opt.Gate.Now.Add(-Week)), full: never}
+	st := &study{Survey: s, Gate: opt.Gate, shown: opt.shown(), weekAgo: backAt(s.Runs, opt.Gate.Now.Add(-Week)), lastWhole: never}
 	if i := slices.IndexFunc(s.Runs, (*testdelta.PastRun).Whole); i >= 0 {
-		st.full = s.Runs[i].Back
+		st.lastWhole = s.Runs[i].Back
 	}
 	for _, e := range opt.Gate.Quarantine {
 		if !e.Expired(opt.Gate.Now) {

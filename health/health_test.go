@@ -146,7 +146,19 @@ func TestAPruneKeepsTheAgeOfAFailure(t *testing.T) {
 	if _, err := h.Prune(t.Context(), history.Keep{Runs: 2}); err != nil {
 		t.Fatal(err)
 	}
-	same(t, breaksOf(reportOn(t, h, health.Options{}).Environments[0]), []string{"..r2 a"})
+	e := reportOn(t, h, health.Options{}).Environments[0]
+	same(t, breaksOf(e), []string{"..r2 a"})
+	same(t, e.Breaks[0].Tests[0].Reason, "red in the last 2 runs and before")
+}
+
+func TestASecondBreakOutlivesAPrune(t *testing.T) {
+	h := stored(t, runsOf(day, "again:.xxx...xxxx", "other:.yyyyyyyxxx"))
+	if _, err := h.Prune(t.Context(), history.Keep{Runs: 6}); err != nil {
+		t.Fatal(err)
+	}
+	e := reportOn(t, h, health.Options{}).Environments[0]
+	same(t, breaksOf(e), []string{"r7..r8 other", "r6..r7 again"})
+	same(t, e.Breaks[0].Tests[0].Reason, "red in the last 6 runs, the first 3 of them in another way")
 }
 
 func TestAFlakeDoesNotStandUntilItLasts(t *testing.T) {

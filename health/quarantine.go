@@ -54,14 +54,14 @@ func (st *study) quarantine(t *gate.Test) {
 
 // covered sums up the tests of one entry.
 type covered struct {
-	tests, red, idle int
-	passes           int  // the fewest in a row of any test
-	unsure           bool // one has not passed for long enough
-	shown            bool
+	tests, red, notRun int
+	passes             int  // the fewest in a row of any test
+	unsure             bool // one has not passed for long enough
+	shown              bool
 }
 
 func entries(studies []*study, opt Options) (all []Entry) {
-	whole := slices.ContainsFunc(studies, func(st *study) bool { return st.full != never })
+	whole := slices.ContainsFunc(studies, func(st *study) bool { return st.lastWhole != never })
 	crashed := slices.ContainsFunc(studies, func(st *study) bool {
 		return slices.ContainsFunc(st.failed, func(f *failedTest) bool { return f.forSuite && redStreak(f.base) > 0 })
 	})
@@ -101,7 +101,7 @@ func (st *study) present() (tests []named) {
 		}
 	}
 	for _, t := range st.Followed {
-		if _, failed := st.timed[t.ID]; !failed && t.Samples[0].Run.Back <= st.full {
+		if _, failed := st.timed[t.ID]; !failed && t.Samples[0].Run.Back <= st.lastWhole {
 			tests = append(tests, named{t.String(), st.read(t)})
 		}
 	}
@@ -109,11 +109,12 @@ func (st *study) present() (tests []named) {
 }
 
 func (c *covered) add(st *study, f *failedTest) {
-	if c.tests++; !c.shown {
+	c.tests++
+	if !c.shown {
 		_, c.shown = st.test(f.Timeline, f.ownerless)
 	}
 	if f.skipped || len(f.base) == 0 {
-		c.idle++
+		c.notRun++
 		return
 	}
 	if f.base[0].Status.Red() {
@@ -145,19 +146,19 @@ func (f *failedTest) passesInARow() int {
 func (c *covered) judge(e gate.QuarantineEntry, whole, crashed bool) Entry {
 	switch {
 	case c.tests == 0 && crashed:
-		return Entry{e, "", "the latest runs have no such test, but a crash may keep it from running"}
+		return Entry{QuarantineEntry: e, State: "the latest runs have no such test, but a crash may keep it from running"}
 	case c.tests == 0 && whole:
-		return Entry{e, NoTest, "the latest runs have no such test"}
+		return Entry{QuarantineEntry: e, Due: NoTest, State: "the latest runs have no such test"}
 	case c.tests == 0:
-		return Entry{e, "", "the history has no whole run of the base branch"}
+		return Entry{QuarantineEntry: e, State: "the history has no whole run of the base branch"}
 	case c.red > 0:
-		return Entry{e, "", "still red"}
-	case c.idle == c.tests:
-		return Entry{e, "", "skipped"}
+		return Entry{QuarantineEntry: e, State: "still red"}
+	case c.notRun == c.tests:
+		return Entry{QuarantineEntry: e, State: "skipped"}
 	case c.passes == 0:
-		return Entry{e, "", "flaked lately"}
+		return Entry{QuarantineEntry: e, State: "flaked lately"}
 	case c.unsure:
-		return Entry{e, "", "passed in the last " + words.Count(c.passes, "run") + ", too few to be sure"}
+		return Entry{QuarantineEntry: e, State: "passed in the last " + words.Count(c.passes, "run") + ", too few to be sure"}
 	}
-	return Entry{e, PassesNow, "passed in the last " + words.Count(c.passes, "run")}
+	return Entry{QuarantineEntry: e, Due: PassesNow, State: "passed in the last " + words.Count(c.passes, "run")}
 }

@@ -26,7 +26,7 @@ func (st *study) slowest() (slowest []Timing) {
 		return compareIDs(a.ID, b.ID)
 	}
 	for _, t := range st.Timed {
-		if t.Samples[0].Run.Back > st.full {
+		if t.Samples[0].Run.Back > st.lastWhole {
 			continue
 		}
 		timing := Timing{Test{ID: t.ID}, st.usual(t)}

@@ -45,12 +45,12 @@ func (p Period) FlakeRate() float64 { return float64(p.Flakes) / float64(max(p.C
 func (st *study) trend() (points []Point, lastWeek, weekBefore Period) {
 	flakes := map[*testdelta.PastRun]int{}
 	for _, f := range st.failed {
-		for i := 0; i < len(f.tally.In) && !f.folded; i++ {
+		for i := 0; i < len(f.tally.In) && !f.bySubtests; i++ {
 			flakes[f.tally.In[i].Run]++
 		}
 	}
 	for _, run := range slices.Backward(st.Runs) {
-		if run.Whole() || st.full == never {
+		if run.Whole() || st.lastWhole == never {
 			points = append(points, Point{run, flakes[run]})
 		}
 	}

@@ -78,7 +78,7 @@ func (opt Options) FlakyMarkdown(w io.Writer, tallies []flaky.Tally, forge testd
 	}
 	list := m.block("", view.Block{Items: view.ItemsOf(tallies, view.MaxDetailed, func(t flaky.Tally) view.Item {
 		item := view.FlakeItem(&t, view.Line{}.Add(view.Name, cmp.Or(names.Of(t.ID, t.Env), "(no name)"), ""), forge)
-		item.Mark, item.Line = "", item.Line.Say(", and at least "+view.SmallPercent(t.Low))
+		item.Mark, item.Line = "", item.Line.Say(", and at least "+view.RateBound(t.Low))
 		return item
 	})})
 	list.heading = view.FlakyOrder + "\n\n"

@@ -89,3 +89,23 @@ func TestHealthDocumentsMatchTheSchema(t *testing.T) {
 		}
 	}
 }
+
+func TestStatusSaysThatAFlakesPresentFailureIsNotCounted(t *testing.T) {
+	r := reporttest.Health(reporttest.Plain)
+	const remark = "its latest failure does not count until it passes again"
+	if got := reporttest.Render(t, report.Options{}.StatusConsole, r); !strings.Contains(got, remark) {
+		t.Errorf("a flake that is red now:\n%s", got)
+	}
+	flake := &r.Environments[0].Flakes[0]
+	flake.Samples = flake.Samples[1:]
+	if got := reporttest.Render(t, report.Options{}.StatusConsole, r); strings.Contains(got, remark) {
+		t.Errorf("a flake that passes now:\n%s", got)
+	}
+}
+
+func TestARareFlakeHasARateAboveZero(t *testing.T) {
+	rare := []flaky.Tally{{ID: testdelta.ID{Name: "pays"}, Flakes: 1, Runs: 1000, Rate: 0.001, Low: 0.000177}}
+	if got := reporttest.Render(t, listing.Console{}.Flaky, rare); !strings.Contains(got, "at least 0.018%") {
+		t.Error(got)
+	}
+}

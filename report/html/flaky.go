@@ -1,7 +1,6 @@
 package html
 
 import (
-	"fmt"
 	"io"
 	"strings"
 
@@ -26,9 +25,9 @@ func (opt Options) Flaky(w io.Writer, tallies []flaky.Tally) error {
 func (opt Options) tallyRow(names *view.Names, t *flaky.Tally) pageRow {
 	row := pageRow{
 		Status: "flaky", Env: t.Env, Suite: view.ShownSuite(t.ID), Name: names.Within(t.ID, ""), Message: t.Message,
-		Owners: strings.Join(t.Owners, " "), Figure: fmt.Sprintf("≥ %.1f%%", 100*t.Low), Remark: view.FlakeCount(t), Recent: view.Strip(t.Samples),
+		Owners: strings.Join(t.Owners, " "), Figure: "≥ " + view.RateBound(t.Low), Remark: view.FlakeCount(t), Recent: view.Strip(t.Samples),
 	}
-	row.addFact("Flake rate", plain(fmt.Sprintf("%.1f%% to %.1f%%, with 95%% confidence", 100*t.Low, 100*t.High)))
+	row.addFact("Flake rate", plain(view.RateBound(t.Low)+" to "+view.RateBound(t.High)+", with 95% confidence"))
 	if t.LastSeen != nil {
 		row.addFact("Last seen", opt.linkedRun(&t.LastSeen.Info))
 	}

@@ -10,32 +10,39 @@ import (
 	"github.com/testdelta/testdelta/report/internal/view"
 )
 
-// openBreaks is how many groups of standing failures have their first test open.
-const openBreaks = 3
+// openStanding is how many causes of standing failures have their first test open.
+const openStanding = 3
 
-// addStanding adds the standing failures, in a group for each cause of each break. A few
-// tests of every group come first, as in [outcomePage.addFailures].
+// addStanding adds the standing failures of every environment, the latest break first. Each has a group for each
+// cause of several tests, and one for its other tests. A few tests of every cause come first, as in [outcomePage.addFailures].
 func (p *statusPage) addStanding() {
 	var (
-		leading, rest []func() pageRow
-		groups        int
+		leading, rest  []func() pageRow
+		groups, causes int
 	)
-	for _, e := range p.report.Environments {
-		for _, b := range e.Breaks {
-			for _, cause := range view.GroupByCause(b.Tests) {
-				groups++
-				group, open := &rowGroup{fmt.Sprintf("group:%d:", groups), breakTitle(b, len(cause)), len(cause)}, groups <= openBreaks
-				for i, t := range cause {
-					makeRow := func() pageRow {
-						row := p.standingRow(b, t)
-						row.Group, row.Open, row.Extra = group, open && i == 0, i >= leadingTests
-						return row
-					}
-					if i < leadingTests {
-						leading = append(leading, makeRow)
-					} else {
-						rest = append(rest, makeRow)
-					}
+	newGroup := func(title string) *rowGroup {
+		groups++
+		return &rowGroup{fmt.Sprintf("group:%d:", groups), title, 0}
+	}
+	for _, b := range p.breaks() {
+		others := newGroup(breakTitle(b))
+		for _, cause := range view.GroupByCause(b.Tests) {
+			causes++
+			group, open := others, causes <= openStanding
+			if len(cause) > 1 {
+				group = newGroup(others.Title + " · " + withCommas(len(cause)) + " tests fail alike")
+			}
+			group.Size += len(cause)
+			for i, t := range cause {
+				makeRow := func() pageRow {
+					row := p.standingRow(b, t)
+					row.Group, row.Open, row.Extra = group, open && i == 0, i >= leadingTests
+					return row
+				}
+				if i < leadingTests {
+					leading = append(leading, makeRow)
+				} else {
+					rest = append(rest, makeRow)
 				}
 			}
 		}
@@ -49,7 +56,15 @@ func (p *statusPage) addStanding() {
 	p.add(section, append(leading, rest...))
 }
 
-func breakTitle(b *health.Break, tests int) string {
+func (p *statusPage) breaks() (all []*health.Break) {
+	for _, e := range p.report.Environments {
+		all = append(all, e.Breaks...)
+	}
+	slices.SortStableFunc(all, func(a, b *health.Break) int { return b.Bad.When().Compare(a.Bad.When()) })
+	return all
+}
+
+func breakTitle(b *health.Break) string {
 	title := "Since " + view.RunName(&b.Bad.Info)
 	var authors []string
 	for _, c := range b.Commits {
@@ -57,9 +72,6 @@ func breakTitle(b *health.Break, tests int) string {
 	}
 	if slices.Sort(authors); len(authors) > 0 {
 		title += ", in " + words.Count(len(authors), "commit") + " by " + words.Some(slices.Compact(authors), 3)
-	}
-	if tests > 1 {
-		title += " · " + withCommas(tests) + " tests fail alike"
 	}
 	return title
 }

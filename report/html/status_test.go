@@ -64,3 +64,22 @@ func TestStatusPageOfManyEnvironmentsOrNone(t *testing.T) {
 	b.open(reporttest.Render(t, html.Status, &health.Report{}))
 	b.wantVisible(".verdict.warn h1", "The history has no run of the base branch")
 }
+
+func TestStatusPageListsEachBreakOnceAndTheLatestFirst(t *testing.T) {
+	b, r := newBrowserTab(t), reporttest.Health(reporttest.Plain)
+	r.Environments[0].Breaks[0].Tests[1].Message = "another cause"
+	r.Environments = slices.Repeat(r.Environments, 2)
+	b.open(reporttest.Render(t, html.Status, r))
+	b.wantText("h1", "6 standing failures and 2 flaky tests, summed over 2 environments")
+	const latest, older = "Since run 54 at 36c0ffee on 2026-02-28, in 2 commits by author", "Since run 45 at 2dc0ffee on 2026-02-26"
+	b.wantVisible("[data-section=standing] .group", latest, latest, older, older)
+}
+
+func TestStatusPageStartsWithAFailureOnAPhone(t *testing.T) {
+	b := newBrowserTab(t)
+	for _, width := range []int64{390, 320} {
+		b.resize(width, 720)
+		b.open(statusPage(t))
+		b.wantOnScreen(rowNames)
+	}
+}

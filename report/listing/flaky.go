@@ -22,7 +22,7 @@ func (c Console) Flaky(w io.Writer, tallies []flaky.Tally) error {
 	p.Line("")
 	view.List(p, tallies, view.MaxDetailed, func(t flaky.Tally) {
 		p.Line("  ❄ " + p.Clip(names.Of(t.ID, t.Env)))
-		p.Linef("    at least %.1f%%: %s", 100*t.Low, view.FlakeCount(&t))
+		p.Linef("    at least %s: %s", view.RateBound(t.Low), view.FlakeCount(&t))
 		if len(t.Owners) > 0 {
 			p.Line(p.Clip("    owners: " + strings.Join(t.Owners, " ")))
 		}

@@ -67,6 +67,9 @@ func (s Status) Headline() (Line, Style) {
 	if len(s.Owners) > 0 {
 		line = line.Say("among the tests of").Add(Person, strings.Join(s.Owners, " "), "")
 	}
+	if n := len(s.Environments); n > 1 && standing+flakes > 0 { // a test counts once in each
+		line = line.Say(fmt.Sprintf(", summed over %d environments", n))
+	}
 	return line, style
 }
 

@@ -30,9 +30,9 @@ func (s Status) Began(b *health.Break) Line {
 	case good == nil && b.Tests[0].Older:
 		return line.Say("or before")
 	case good == nil && b.Bad.Back == 0:
-		return line.Say(", which is older than the runs that were read")
+		return line.Say(", which was pruned or is too old to be read")
 	case good == nil:
-		return line.Say(", with no run before it")
+		return line.Say(", and the history has no whole run before it")
 	case good.Commit != "" && good.Commit == b.Bad.Commit:
 		return line.Say(", with no new commit after run").Add(Name, good.ID, s.Forge.RunURL(good.ID))
 	case len(b.Commits) > 0:
@@ -111,6 +111,9 @@ func FlakeItem(t *flaky.Tally, name Line, forge testdelta.Forge) Item {
 // Cost says what a flake has cost.
 func Cost(f *health.Flake) string {
 	cost := fmt.Sprintf("failed %s and cost %s", words.Count(f.Builds, "build"), minutes(f.Lost))
+	if len(f.Samples) > 0 && f.Samples[0].Status.Red() && f.Samples[0].Run != f.LastSeen {
+		cost += "; its latest failure does not count until it passes again"
+	}
 	if f.Quarantined {
 		cost += "; in quarantine"
 	}

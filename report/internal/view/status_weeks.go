@@ -45,3 +45,11 @@ func SmallPercent(share float64) string {
 	percent, _ := strconv.ParseFloat(strconv.FormatFloat(100*share, 'e', 1, 64), 64)
 	return strconv.FormatFloat(percent, 'f', -1, 64) + "%"
 }
+
+// RateBound formats one end of a flake rate's interval. Below 1% it is a [SmallPercent].
+func RateBound(share float64) string {
+	if share < 0.01 {
+		return SmallPercent(share)
+	}
+	return fmt.Sprintf("%.1f%%", 100*share)
+}
