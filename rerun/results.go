@@ -58,7 +58,10 @@ func (f *results) crashIn(suite string) *testdelta.Result {
 	if f.crashes[suite] != nil || f.ran[suite] {
 		return f.crashes[suite]
 	}
-	return f.crashes[f.CommandID.Suite]
+	if crash := f.crashes[f.CommandID.Suite]; crash != nil || len(f.ran) > 0 {
+		return crash
+	}
+	return f.crashes[""] // the whole run's, as when Mocha cannot load a file
 }
 
 // take returns what a case's test did. Where its name repeats, each failure serves one case only.

@@ -206,3 +206,21 @@ func TestASlowSuiteGetsAllItsTries(t *testing.T) {
 		t.Errorf("%s after %d tries, want flaky after 11", e.Verdict, len(e.Tries))
 	}
 }
+
+func TestABaseThatLoadsNoTestAsksForASetup(t *testing.T) {
+	p := newProject(t, old)
+	const loads = `[ -f out/built ] || { echo 'Bail out! cannot load the build' >report.tap; exit 1; }
+printf '1..1\n# Subtest: cart\n    1..1\n    not ok 1 old\nnot ok 1 cart\n' >report.tap; exit 1`
+	p.Write("run.sh", loads)
+	p.Git("branch", "-f", "main", p.Commit("load the build"))
+	p.Write("out/built", "")
+	p.Write("other", "")
+	p.job.Reports = []string{"report.tap"}
+	o, err := p.job.Settle(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if test := o.Tests[0]; o.Passed() || test.Verdict != gate.Unproven || !strings.Contains(test.Reason, "does it need a setup?") {
+		t.Errorf("%s is %s: %s", test.ID, test.Verdict, test.Reason)
+	}
+}
