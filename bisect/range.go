@@ -96,7 +96,7 @@ func rangeOf(samples []testdelta.Sample) known {
 // listCommits returns the good commit, and the first parents that lead from it to the bad one.
 func listCommits(ctx context.Context, repo *worktree.Repo, good, bad string) ([]testdelta.Suspect, error) {
 	if good == "" {
-		return nil, errors.New("the history has no run from before this test began to fail: name a commit with --good")
+		return nil, errors.New("the history does not show where this test began to fail: name an earlier commit with --good")
 	}
 	var commits []testdelta.Suspect
 	for _, revisions := range [][]string{{"--max-count=1", "--end-of-options", good}, {"--first-parent", "--reverse", "--end-of-options", good + ".." + bad}} {
