@@ -33,7 +33,7 @@ func (st *study) red() (breaks []*Break, flaking []*gate.Test) {
 		bad  string
 		back int
 	}
-	byRuns := map[key]*Break{}
+	byRuns, cases := map[key]*Break{}, flaky.NewCases(nil, testdelta.Past{})
 	for _, f := range st.failed {
 		if f.gone || f.skipped || f.bySubtests || redStreak(f.base) == 0 {
 			continue
@@ -42,7 +42,7 @@ func (st *study) red() (breaks []*Break, flaking []*gate.Test) {
 		if !shown {
 			continue
 		}
-		t := st.redTest(f, test.Owners)
+		t := st.redTest(cases, f, test.Owners)
 		if t.Verdict == gate.Flaky {
 			flaking = append(flaking, t)
 			continue
@@ -63,9 +63,9 @@ func (st *study) red() (breaks []*Break, flaking []*gate.Test) {
 }
 
 // redTest returns a test with its latest failure, which is flaky or else inherited.
-func (st *study) redTest(f *failedTest, owners []string) *gate.Test {
+func (st *study) redTest(cases *flaky.Cases, f *failedTest, owners []string) *gate.Test {
 	now := finalFailure(&f.base[0])
-	c := flaky.NewCases(nil, testdelta.Past{}).Earlier(f.ID, f.base, now)
+	c := cases.Earlier(f.ID, f.base, now)
 	c.Result.File, c.Result.Line, c.Result.Judgement = f.File, f.Line, now.Judgement
 	t := &gate.Test{
 		Change: &diff.Change{Result: c.Result, History: &testdelta.TestHistory{Samples: f.base[1:]}, Baseline: &f.base[0]},
@@ -90,12 +90,7 @@ func judgedFlaky(f *testdelta.Failure) bool {
 // traceStart sets a standing failure's Since and Reason, and returns the last run without it, if there is one.
 func (st *study) traceStart(t *gate.Test, samples []testdelta.Sample) (good *testdelta.PastRun) {
 	streak, now := redStreak(samples), finalFailure(&samples[0])
-	first, like := streak-1, fingerprint.Of(now).Anywhere()
-	for ; first > 0; first-- {
-		if old := finalFailure(&samples[first]); fingerprint.Identical(now, old) || like.Resembles(fingerprint.Of(old).Anywhere()) {
-			break
-		}
-	}
+	first := firstAlike(now, samples[:streak])
 	t.Since, t.Reason = samples[first].Run, "red in the last run"
 	if streak > 1 {
 		t.Reason = "red in the last " + words.Count(streak, "run")
@@ -121,4 +116,22 @@ func (st *study) traceStart(t *gate.Test, samples []testdelta.Sample) (good *tes
 	}
 	t.Older = st.More
 	return nil
+}
+
+// firstAlike returns the position of the oldest of some red samples that has a failure, or 0.
+func firstAlike(f *testdelta.Failure, reds []testdelta.Sample) int {
+	var like *fingerprint.Print // costly, and of no use where the failure repeats exactly
+	for i := len(reds) - 1; i > 0; i-- {
+		old := finalFailure(&reds[i])
+		if fingerprint.Identical(f, old) {
+			return i
+		}
+		if like == nil {
+			like = fingerprint.Of(f).Anywhere()
+		}
+		if like.Resembles(fingerprint.Of(old).Anywhere()) {
+			return i
+		}
+	}
+	return 0
 }
