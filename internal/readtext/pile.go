@@ -123,8 +123,8 @@ func (p *Pile) capacity(n int) int {
 // All returns the results, in order. Do not use the pile afterwards.
 func (p *Pile) All() []testdelta.Result {
 	p.moving.Wait()
-	all, buffer := append(p.all, p.finish(p.batch)...), p.batch.results
-	clear(buffer)
-	buffers.Put(new(buffer[:0]))
-	return all
+	p.all = append(p.all, p.finish(p.batch)...)
+	clear(p.batch.results)
+	buffers.Put(new(p.batch.results[:0]))
+	return p.all
 }
