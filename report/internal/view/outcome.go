@@ -120,7 +120,8 @@ func BaselineLine(c gate.Comparison, name string) string {
 		}
 		facts = append(facts, name)
 	}
-	if text := Join(", ", append(facts, c.Past.Origin().Why)...); text != "" {
+	why := strings.TrimPrefix(c.Past.Origin().Why, "there is no baseline run: ") // the line has said so
+	if text := Join(", ", append(facts, why)...); text != "" {
 		line += ": " + text
 	}
 	return line
