@@ -1,7 +1,7 @@
 package diff
 
 import (
-	"hash/fnv"
+	"hash/crc32"
 	"math"
 	"time"
 
@@ -71,12 +71,10 @@ func sampleOf(tests []*Change) []*Change {
 		sample []*Change
 		name   []byte
 	)
-	hash, stride := fnv.New32a(), uint32(len(tests)/sampleSize+1)
+	table, stride := crc32.MakeTable(crc32.Castagnoli), uint32(len(tests)/sampleSize+1)
 	for _, c := range tests {
 		name = append(append(name[:0], c.Suite...), c.Name...)
-		hash.Reset()
-		_, _ = hash.Write(name) // a hash never fails
-		if hash.Sum32()%stride == 0 {
+		if crc32.Checksum(name, table)%stride == 0 {
 			sample = append(sample, c)
 		}
 	}

@@ -9,13 +9,13 @@ import (
 
 // delayFirstGC puts off the first garbage collection until the heap reaches a size that depends
 // on the files given. Most runs never reach it. Nearly all that is read stays alive, so
-// collecting sooner frees little and takes a third of the time. After that collection, the usual
-// settings apply.
+// collecting sooner frees little. It would also read the room that is reserved for results, and
+// make the first write to each of those pages slow. After that collection, the usual settings apply.
 func delayFirstGC(args []string) {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	const least, most, perByte = 48 << 20, 128 << 20, 5
+	const least, most, perByte = 48 << 20, 384 << 20, 4
 	size := int64(least)
 	if len(args) > 0 && args[0] == "status" { // it reads much of the history
 		size = most
