@@ -49,6 +49,9 @@ var forms = []string{
 
 	"postgres://shop:‹short›@db/shop", "GET https://u:‹short›@host/a@b", "redis://:‹short›@cache:6379", "amqp://me@example.com:‹short›@mq",
 	"mysql://me:‹awkward›@db/x", "https://‹hex›@example.com/r.git", `https:\/\/me:‹short›@host\/`, "https://‹github›:‹short›@host",
+	`Password: (string) (len=32) "‹word›",`, `- (string) (len=13) "Authorization": (string) (len=39) "Bearer ‹word›"`,
+	"(string) (len=9) \"X-Api-Key\": ([]string) (len=1) {\n\t-  (string) (len=32) \"‹word›\"",
+	"Command '['curl', '-u', 'me:‹short›', 'localhost']'", "get('/', auth=('me', '‹word›'))", "{'auth': ('me', '‹word›')}",
 	"dial root:‹short›@tcp(db:3306)/shop", "jdbc:oracle:thin:shop/‹short›@db:1521:x", "curl -s -u me:‹short› localhost",
 	"Server=db;User Id=sa;Password=‹short›;Encrypt=true", "Uid=sa; Pwd=‹awkward›; Port=1", "host=db password=‹common› dbname=shop",
 	"jdbc:postgresql://db/shop?user=me&password=‹common›&ssl=true", "AccountName=a;AccountKey=‹base64›;EndpointSuffix=b",

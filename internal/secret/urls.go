@@ -10,6 +10,10 @@ var urlRules = []rule{
 	{anchor: "oracle:thin:", find: findInOracle},
 	{anchor: " -u ", find: findInCurl},
 	{anchor: " --user ", find: findInCurl},
+	{anchor: "'-u', ", find: findInCurl}, // in Python's list of arguments
+	{anchor: "'--user', ", find: findInCurl},
+	{anchor: "auth=(", find: findInPair}, // Python's requests and httpx
+	{anchor: "'auth': (", find: findInPair},
 }
 
 // urlPasswords returns the passwords of the URLs in a text.
@@ -111,4 +115,17 @@ func findInCurl(in input, at span) []span {
 		return passwordAt(in.text, v.start+colon+1, v.end)
 	}
 	return nil
+}
+
+// findInPair finds the password in "auth=('user', 'password')".
+func findInPair(in input, at span) []span {
+	user := value{span: span{start: at.end}}
+	if user.read(in.text); !user.quoted || !isAt(in.text, user.end+1, ",") {
+		return nil
+	}
+	v := value{span: span{start: spaceEnd(in.text, user.end+2)}, sign: '='}
+	if v.read(in.text); !v.quoted || !v.isSecret(password, in.isName, false) {
+		return nil
+	}
+	return []span{v.span}
 }

@@ -40,6 +40,7 @@ func valueStart(text string, i int) (v value, ok bool) {
 		v.start++ // Go's subtests have these for spaces
 	}
 	v.spaced = sign > i || v.start > after
+	v.start = afterTypes(text, v.start)
 	for _, opener := range [...]string{"[]string{", "[", "Some("} {
 		if strings.HasPrefix(text[v.start:], opener) && cutMark(text[v.start:]) == 0 {
 			v.start = spaceEnd(text, v.start+len(opener))
@@ -49,6 +50,25 @@ func valueStart(text string, i int) (v value, ok bool) {
 		v.start++ // Python's bytes
 	}
 	return v, true
+}
+
+// afterTypes passes over what testify's diffs put before a string, such as `(string) (len=32) `
+// or, for a header, `([]string) (len=1) {` and a line with that. If there is none, it returns i.
+func afterTypes(text string, i int) int {
+	if !isAt(text, i, "(") {
+		return i
+	}
+	near := text[i:min(len(text), i+128)]
+	types, _, quoted := strings.Cut(near, `"`)
+	if !quoted || !strings.HasSuffix(types, ") ") {
+		return i
+	}
+	first, second, _ := strings.Cut(types, "\n")
+	if !strings.Contains(first, "(len=") || strings.Contains(first, ",") ||
+		second != "" && (!strings.HasPrefix(first, "([]string)") || strings.Contains(second, "\n")) {
+		return i
+	}
+	return i + len(types)
 }
 
 func spaceEnd(text string, i int) int { return blank.end(text[:min(len(text), i+64)], i) }
