@@ -18,7 +18,7 @@ func failureLines(places []testdelta.Place, texts ...string) iter.Seq[string] {
 			var d dumps
 			for raw := range strings.Lines(text) {
 				l := strings.TrimSpace(raw)
-				if d.holds(raw, l) || isFrame(l) {
+				if d.holds(raw, l) || isFrame(l) || isDiffGuide(l) {
 					continue
 				}
 				if l = withoutQuotedSource(l, places); l != "" && !yield(l) {
@@ -71,6 +71,15 @@ func isFrame(l string) bool {
 	l, _, _ = strings.Cut(l, " in ") // .NET's file
 	name, place, _ := strings.Cut(l, "(")
 	return strings.Count(strings.TrimSpace(name), " ") == 1 && (strings.HasSuffix(place, ")") && strings.ContainsAny(name, ".<") || endsInPosition(l))
+}
+
+// isDiffGuide knows the lines with which Python and NUnit point at the characters that differ in the line above.
+func isDiffGuide(l string) bool {
+	if strings.HasPrefix(l, "---") && strings.TrimLeft(l, "-") == "^" {
+		return true
+	}
+	marks, ok := strings.CutPrefix(l, "? ")
+	return ok && strings.Trim(marks, " \t^+-") == ""
 }
 
 // endsInPosition knows "cart.js:12" and "cart.js:12:9".

@@ -77,7 +77,8 @@ func (s *splitter) scan(text string, outermost bool) hash {
 			i += n
 			continue
 		}
-		if n := numberAt(text, i); n > 0 {
+		// The minus that starts a line of a diff is no sign of the id or the date after it.
+		if n := numberAt(text, i); n > 0 && (c != '-' || volatileAt(text, i+1) == 0) {
 			s.addNumber(text[i:i+n], last == markNumber)
 			i += n
 			mark(markNumber)

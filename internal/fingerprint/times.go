@@ -6,6 +6,14 @@ import (
 
 // dateOrTime knows "2026-03-01", "10:00:01.5" and the two together, with any time zone.
 func dateOrTime(text string) int {
+	if strings.HasPrefix(text, "0001-01-01") { // a time that was never set is a value
+		return 0
+	}
+	for _, short := range [...]string{"9/9/2999", "9/99/2999", "99/9/2999"} {
+		if fits(text, short) && digits(text[len(short):]) == 0 {
+			return len(short)
+		}
+	}
 	n := 0
 	if fits(text, "9999-99-99") || fits(text, "9999/99/99") || fits(text, "99/99/9999") {
 		if n = len("9999-99-99"); fits(text[n:], "-999999") {
@@ -91,4 +99,21 @@ func duration(text string) int {
 			at = end
 		}
 	}
+}
+
+// isoDuration knows "PT7.5S" and "PT1M30S", as Java prints them.
+func isoDuration(text string) int {
+	if !fits(text, "PT9") {
+		return 0
+	}
+	end := len("PT")
+	for _, unit := range [...]string{"H", "M", "S"} {
+		if n := numberAt(text, end); n > 0 && strings.HasPrefix(text[end+n:], unit) {
+			end += n + len(unit)
+		}
+	}
+	if leading(text[end:], isWordByte) > 0 {
+		return 0
+	}
+	return end
 }

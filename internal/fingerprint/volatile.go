@@ -16,13 +16,15 @@ func volatileAt(text string, i int) int {
 		if n := hexDigits(rest[1:]); n >= 5 && n == leading(rest[1:], isWordByte) {
 			return 1 + n
 		}
+	case c == 'm' && (fits(rest, "m=+9") || fits(rest, "m=-9")) && strings.HasSuffix(before, " "): // Go's monotonic clock
+		return len("m=+") + numberAt(rest[len("m=+"):], 0)
 	case c == '[':
 		return ipv6(rest)
 	case !isWordByte(c) || i > 0 && isWordByte(text[i-1]):
 	case isDigit(c):
-		return max(id(before, rest), dateOrTime(rest), ipv4(before, rest), duration(rest), labelled(before, rest))
+		return max(id(before, rest), shortenedID(rest), dateOrTime(rest), ipv4(before, rest), duration(rest), labelled(before, rest))
 	default:
-		return max(id(before, rest), namedDate(rest))
+		return max(id(before, rest), shortenedID(rest), namedDate(rest), isoDuration(rest))
 	}
 	return 0
 }
@@ -48,6 +50,9 @@ func port(before, rest string) int {
 // id knows UUIDs, hashes, memory addresses, counts of seconds since 1970 and random names.
 func id(before, text string) int {
 	const uuid = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
+	if strings.HasPrefix(text, "00000000-0000-0000-0000-000000000000") { // an id that was never set is a value
+		return 0
+	}
 	if fits(text, uuid) {
 		return len(uuid)
 	}
@@ -75,6 +80,27 @@ func id(before, text string) int {
 		return n
 	}
 	return 0
+}
+
+// shortenedID knows a UUID or a hash whose middle or end a runner replaced by dots, as in "fa7af1aa-424...-a2ba15dc13da".
+func shortenedID(text string) int {
+	const longest, shortest = 64, 8
+	inID := func(c byte) bool { return isHex(c) || c == '-' }
+	head := leading(text[:min(len(text), longest)], inID)
+	rest, cut := strings.CutPrefix(text[head:], "...")
+	if !cut {
+		rest, cut = strings.CutPrefix(rest, "…")
+	}
+	if !cut {
+		return 0
+	}
+	tail := leading(rest, inID)
+	kept := text[:head] + rest[:tail]
+	if len(kept) < shortest || leading(rest[tail:], isWordByte) > 0 ||
+		!strings.ContainsAny(kept, "abcdefABCDEF") || !strings.ContainsAny(kept, "0123456789") {
+		return 0
+	}
+	return len(text) - len(rest) + tail
 }
 
 // ipv4 knows an address with any port, and the form ip-10-0-0-1 in a host's name.

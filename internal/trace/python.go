@@ -60,7 +60,12 @@ func (t *text) markPytest() {
 	}
 	t.python = true
 	function := "" // of the source that is being quoted
-	for i := range t.lines {
+	// A cause that was never raised has no frames, and pytest prints it first, with no "E".
+	cause := t.while(0, func(l *line) bool { return !isPytestError(*l) && !joinsExceptions(l.text) })
+	if cause == len(t.lines) || isPytestError(t.lines[cause]) {
+		cause = 0
+	}
+	for i := cause; i < len(t.lines); i++ {
 		l := &t.lines[i]
 		switch {
 		case l.role != says:

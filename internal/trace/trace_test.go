@@ -210,3 +210,15 @@ func BenchmarkExplain(b *testing.B) {
 		explain("shop.CartTest", f)
 	}
 }
+
+func TestAPythonCauseThatWasNeverRaisedCounts(t *testing.T) {
+	const joint = "KeyError: 'a'\n\nThe above exception was the direct cause of the following exception:\n\n"
+	for _, rest := range []string{
+		"    def test_pay():\n>       raise RuntimeError('x') from e\nE       RuntimeError: x\n\ntest_a.py:9: RuntimeError",
+		"Traceback (most recent call last):\n  File \"test_a.py\", line 9, in test_pay\n    raise RuntimeError('x') from e\nRuntimeError: x",
+	} {
+		if got := explain("test_a", Failure{Message: "RuntimeError: x", Trace: joint + rest}).Fingerprint.Lines; got != "KeyError: 'a'" {
+			t.Errorf("got the lines %q of %q", got, rest)
+		}
+	}
+}
