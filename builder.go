@@ -33,6 +33,7 @@ type PastBuilder struct {
 	metrics      map[string]float64 // the run's metrics that no earlier run has had yet
 	suites       suiteWatch
 	repeats      map[int32]*repeats // by test number, for those with one failure
+	listed       map[int32][]string // by test number; see [Fingerprint.ListedUnder]
 	expected     int                // see Expect
 	timed        int                // tests that keep their durations
 	durations    *durationTable
@@ -43,8 +44,9 @@ type PastBuilder struct {
 	// The run being added.
 	run      *PastRun
 	relation Relation
-	column   []time.Duration // for its durations, if they are kept
-	touched  []int32         // tests that got a sample
+	column   []time.Duration    // for its durations, if they are kept
+	touched  []int32            // tests that got a sample
+	own      map[int32][]Sample // of the tests that the run tells from namesakes, which the run being judged lacks
 }
 
 // testState is what the builder knows of a test of the run being judged.
@@ -92,7 +94,7 @@ func newBuilder(names Names, needs Needs, runs ...*Run) *PastBuilder {
 	size := len(runs[0].Results)
 	b := &PastBuilder{
 		past:  Past{needs: needs, tests: newTestIndex(names, size), own: map[int32][]Sample{}, others: map[int32][]Sample{}},
-		tests: make([]testState, 0, size), last: -1,
+		tests: make([]testState, 0, size), last: -1, listed: map[int32][]string{}, own: map[int32][]Sample{},
 	}
 	var room [1]int32
 	for n, run := range runs {
@@ -123,7 +125,9 @@ func (b *PastBuilder) addTest(r *Result) {
 		if b.red++; r.StandsForSuite() && !t.status.Red() {
 			b.suites.watch(b.past.tests.ids[test].Suite, test, r.Ownerless)
 		}
-		t.failing = true
+		if t.failing = true; r.Fingerprint != nil && r.Fingerprint.ListedUnder != nil {
+			b.listed[test] = r.Fingerprint.ListedUnder
+		}
 	case len(r.Retries) > 0:
 		b.retried++
 		t.failing = true

@@ -3,6 +3,8 @@ package testdelta
 import (
 	"slices"
 	"time"
+
+	"github.com/testdelta/testdelta/internal/listing"
 )
 
 // This file has the methods for a store that reads only part of each run.
@@ -119,6 +121,9 @@ func (b *PastBuilder) AddResult(test int32, r *Result) {
 			n := len(h.Samples)
 			if t.failing && n == 1 {
 				h.Samples = slices.Grow(h.Samples, min(b.expected, int(t.samplesWanted)))
+			}
+			if t.failing && r.Scope != "" && r.Scope != b.past.tests.ids[test].Scope && listing.Fits(b.listed[test], r.Scope) {
+				b.own[test] = AddSample(b.own[test], b.run, r)
 			}
 			if h.Samples = AddSample(h.Samples, b.run, r); len(h.Samples) > n {
 				b.touched = append(b.touched, test)

@@ -18,6 +18,11 @@ func (b *PastBuilder) finishRun() {
 	if b.relation == OnBase && len(b.past.runs) == 1 && !b.past.pair {
 		b.chooseTimed()
 	}
+	for test, own := range b.own {
+		samples := b.past.histories[test].Samples
+		samples[len(samples)-1] = own[0]
+	}
+	clear(b.own)
 	for _, test := range b.touched {
 		if b.tests[test].unscoped {
 			b.dropSharedFailures(test)

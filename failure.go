@@ -30,6 +30,15 @@ type Fingerprint struct {
 	// Brief marks a failure of which only the first lines, the file and the line
 	// are known, as in history format 1.
 	Brief bool
+
+	// The other fields tell a failure from that of a test with the same name. They are not stored.
+
+	// FilesOfName are the sorted paths of the work tree's files that have the name
+	// of the first place's file, if there are several.
+	FilesOfName []string
+	// ListedUnder are the project and the suites that the test's [ID.Scope] would
+	// be made of, if its run had a namesake.
+	ListedUnder []string
 }
 
 // Place is a line of source code.

@@ -47,7 +47,15 @@ func pairWithFailures(results []*Change, baseline *testdelta.Sample) {
 		return cmp.Or(cmp.Compare(b.Status, a.Status), cmp.Compare(a.Message, b.Message),
 			cmp.Compare(firstLine(a.Fingerprint), firstLine(b.Fingerprint)), cmp.Compare(a.Duration, b.Duration))
 	})
-	for _, key := range []func(*fingerprint.Print) uint64{(*fingerprint.Print).Cause, (*fingerprint.Print).Wording} {
+	files := fingerprint.Files{}
+	for _, c := range results {
+		files.Learn(c.Fingerprint)
+	}
+	for _, key := range []func(*fingerprint.Print) uint64{
+		func(p *fingerprint.Print) uint64 { return p.Cause() ^ files.Of(p) },
+		func(p *fingerprint.Print) uint64 { return p.Wording() ^ files.Of(p) },
+		(*fingerprint.Print).Cause, (*fingerprint.Print).Wording,
+	} {
 		results, open = pairBy(results, open, key)
 	}
 	passed := baseline.Passed || slices.ContainsFunc(results, func(c *Change) bool { return c.Status == testdelta.Passed })

@@ -40,6 +40,9 @@ func (l Loader) identify(reports []report) (failures bool) {
 		makeScopesRelative(reports, l.Dir)
 	}
 	separateNamesakes(reports, l.RepeatsAreRetries)
+	if failures {
+		noteListings(reports, l.RepeatsAreRetries)
+	}
 	return failures
 }
 

@@ -60,17 +60,45 @@ func (s *separator) separate(tests []listed) {
 	}
 }
 
+// noteListings sets ListedUnder in the fingerprints of red results.
+func noteListings(reports []report, retries bool) {
+	s := separator{retries, projects{}, map[string]string{}}
+	for i := range reports {
+		r := &reports[i]
+		for j := 0; r.run != nil && j < len(r.groups); j++ {
+			var names []string
+			for k := r.groups[j].From; k < r.groups[j].To; k++ {
+				if result := &r.run.Results[k]; result.Status.Red() && result.Fingerprint != nil {
+					if names == nil {
+						names = s.listing(r, &r.groups[j])
+					}
+					result.Fingerprint.ListedUnder = names
+				}
+			}
+		}
+	}
+}
+
+func (s *separator) listing(r *report, g *readtext.Group) []string {
+	names := []string{g.ID}
+	for _, name := range []string{s.projects.of(r, s.retries), gradleTask(r.folder), g.Outer, g.Suite} {
+		names = append(names, strings.Split(s.stableName(name), " > ")...)
+	}
+	return names
+}
+
+func (s *separator) stableName(raw string) string {
+	stable, ok := s.stable[raw]
+	if !ok {
+		stable = readtext.Stable(strings.ReplaceAll(raw, `\`, "/"))
+		s.stable[raw] = stable
+	}
+	return stable
+}
+
 // differences returns the stable part of a name for each test. All are empty unless two differ.
 func (s *separator) differences(tests []listed, name func(listed) string) []string {
-	names := column(tests, func(t listed) string {
-		raw := name(t)
-		stable, ok := s.stable[raw]
-		if !ok {
-			stable = readtext.Stable(strings.ReplaceAll(raw, `\`, "/"))
-			s.stable[raw] = stable
-		}
-		return stable
-	})
+	names := column(tests, func(t listed) string { return s.stableName(name(t)) })
 	if !differ(names) {
 		clear(names)
 	}

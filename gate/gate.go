@@ -106,14 +106,9 @@ func enoughHistory(needs testdelta.Needs) Rule {
 func (g Gate) giveVerdicts(o *Outcome, c Comparison, owners *ownerLookup) {
 	delta, model := diff.Compare(c.Run, c.Past), Test{Env: c.Run.Env, owners: owners}
 	tests, removed := testsOf(delta.Changes, model), testsOf(delta.Removed, model)
-	j := judge{c.Run, c.Past, delta.Stopped, g.Detector, flaky.NewCases(c.Run, c.Past), map[string][]*Test{}}
+	j := judge{c.Run, c.Past, delta.Stopped, g.Detector, flaky.NewCases(c.Run, c.Past), newDeparted(removed, c.Past.Baseline())}
 	if j.detector == nil {
 		j.detector = flaky.Evidence{}
-	}
-	for _, t := range removed {
-		if t.Status.Red() && t.Baseline.Run == c.Past.Baseline() {
-			j.gone[t.Name] = append(j.gone[t.Name], t)
-		}
 	}
 	for i, t := range tests {
 		if t.Status.Red() {

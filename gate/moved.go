@@ -8,19 +8,18 @@ import (
 
 // inheritMoved inherits the failure of a test that left another suite or file, if it is the same.
 func (j *judge) inheritMoved(t *Test) bool {
-	gone := j.gone[t.Name]
+	gone := j.gone.candidates(t)
 	if len(gone) == 0 {
 		return false
 	}
 	now := fingerprint.OfResult(t.Result).Moved()
-	for i, old := range gone[:min(len(gone), maxTried)] {
+	for _, old := range gone[:min(len(gone), maxTried)] {
 		was := old.Failure()
 		c := now.Continues(fingerprint.Of(&was), nil)
 		if c.Differs != "" || was.Judgement != nil && !was.Judgement.Reported {
 			continue
 		}
-		gone[i] = gone[0]
-		j.gone[t.Name] = gone[1:]
+		j.gone.taken[old] = true
 		t.decide(Inherited, "red in the baseline run too, in "+cmp.Or(differing(old.Suite, t.Suite), old.Scope))
 		t.began = beginning(&was, old.Baseline.Run)
 		t.Since, t.Changed = t.began, c.Changed

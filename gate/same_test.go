@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -278,5 +279,59 @@ func BenchmarkNamesakes(b *testing.B) {
 	for b.Loop() {
 		check(b, gate.Gate{}, runs...)
 		check(b, gate.Gate{}, runs[:4]...)
+	}
+}
+
+func TestAnAbsoluteSuiteUnderAnotherCheckout(t *testing.T) {
+	for text, want := range map[string]string{
+		"a/x failed: no tax, b/x passed | a/x failed: no tax, b/x passed":           "inherited",
+		"a/x failed: no tax, b/x passed | a/x passed, b/x failed: no tax":           "introduced",
+		"x failed: no tax, y passed | x passed, y failed: no tax":                   "introduced",
+		"x failed: no tax, y passed | y failed: no tax, x failed: no tax":           "introduced inherited",
+		"x failed: no tax, y failed: no cash | x failed: no cash, y failed: no tax": "introduced introduced",
+		"x failed: no tax, y passed | z failed: no tax, y passed":                   "inherited",
+		"a/x failed: no tax, b/x passed | c/x failed: no tax, b/x passed":           "inherited",
+		"x failed: no tax | x failed: no tax, z failed: no tax":                     "inherited introduced",
+	} {
+		for _, top := range []string{"/ci/%d/", `C:\ci\%d\`} {
+			runs := story(text)
+			for n, run := range runs {
+				for i := range run.Results {
+					r := &run.Results[i]
+					r.Suite, r.Name = fmt.Sprintf(top, n)+r.Name, "pay"
+				}
+			}
+			red := slices.DeleteFunc(check(t, gate.Gate{}, runs...).Tests, func(t *gate.Test) bool { return !t.Status.Red() })
+			if got := verdicts(red); got != want {
+				t.Errorf("%q under %s: got %s, want %s", text, top, got, want)
+			}
+		}
+	}
+}
+
+func TestNamesakesAreToldApartByTheFilesTheyFailIn(t *testing.T) {
+	tree := []string{"a/src/x.js", "b/src/x.js"}
+	for text, want := range map[string]string{
+		"a/src/x.js failed, b/src/x.js passed | b/src/x.js failed":                    "introduced",
+		"a/src/x.js failed | b/src/x.js failed":                                       "introduced",
+		"a/src/x.js failed, b/src/x.js passed | a/src/x.js failed":                    "inherited",
+		"old/src/x.js failed, b/src/x.js passed | a/src/x.js failed":                  "inherited",
+		"a/src/x.js failed, b/src/x.js failed | b/src/x.js failed, a/src/x.js failed": "inherited inherited",
+		"y.js failed, z.js failed | z.js failed, y.js failed":                         "inherited inherited",
+	} {
+		runs := story(text)
+		for n, run := range runs {
+			for i := range run.Results {
+				r := &run.Results[i]
+				if r.Status.Red() {
+					place := testdelta.Place{File: fmt.Sprintf("/ci/%d/%s", n, r.Name), Line: 7}
+					r.Message, r.Fingerprint = "no tax", &testdelta.Fingerprint{Places: []testdelta.Place{place}, FilesOfName: tree}
+				}
+				r.Name = "pay"
+			}
+		}
+		if got := verdicts(check(t, gate.Gate{}, runs...).Tests); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
 	}
 }

@@ -33,7 +33,7 @@ type judge struct {
 	stopped  map[string]int
 	detector flaky.Detector
 	cases    *flaky.Cases
-	gone     map[string][]*Test // by name, the red tests of the baseline run that this one lacks
+	gone     departed
 }
 
 // decide gives a red result its verdict.

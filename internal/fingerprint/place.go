@@ -41,7 +41,7 @@ func (p *Print) within(before *Print) bool {
 // samePlace reports whether at, of p, is the line that was, of before. Edits above a line move it.
 func (p *Print) samePlace(at, was testdelta.Place, before *Print) bool {
 	switch {
-	case !p.moved && (!sameFile(at, was) || at.Function != was.Function && at.Function != "" && was.Function != ""):
+	case !p.moved && (!sameFile(at, was) || p.inOtherFolder(at, was) || at.Function != was.Function && at.Function != "" && was.Function != ""):
 		return false
 	case at.Text == 0 || was.Text == 0:
 		return at.Line == was.Line || p.tellsApart(before)
@@ -54,7 +54,48 @@ func (p *Print) samePlace(at, was testdelta.Place, before *Print) bool {
 
 // sameFile compares names alone, since checkouts and reports differ in the folders that they give.
 func sameFile(a, b testdelta.Place) bool {
-	return a.File[strings.LastIndexAny(a.File, `/\`)+1:] == b.File[strings.LastIndexAny(b.File, `/\`)+1:]
+	return fileName(a.File) == fileName(b.File)
+}
+
+func fileName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+// inOtherFolder reports whether two places are in two files of one name, which the work tree both has.
+func (p *Print) inOtherFolder(a, b testdelta.Place) bool {
+	one, other := fileAmong(p.FilesOfName, a.File), fileAmong(p.FilesOfName, b.File)
+	return one != other && one != "" && other != ""
+}
+
+// fileAmong returns the longest of some sorted files that a path ends in, or "". The name alone is too little.
+func fileAmong(files []string, path string) string {
+	if len(files) == 0 {
+		return ""
+	}
+	for end := strings.ReplaceAll(path, `\`, "/"); strings.Contains(end, "/"); _, end, _ = strings.Cut(end, "/") {
+		if _, ok := slices.BinarySearch(files, end); ok {
+			return end
+		}
+	}
+	return ""
+}
+
+// Files tells the files of failures apart as far as places are compared. It holds
+// the work tree's files by their name.
+type Files map[string][]string
+
+// Learn notes the files that a failure of this work tree knows of.
+func (f Files) Learn(of *testdelta.Fingerprint) {
+	if of != nil && len(of.FilesOfName) > 0 {
+		f[fileName(of.FilesOfName[0])] = of.FilesOfName
+	}
+}
+
+// Of returns a hash of the file of a failure's first place.
+func (f Files) Of(p *Print) uint64 {
+	if len(p.Places) == 0 {
+		return 0
+	}
+	name := fileName(p.Places[0].File)
+	return uint64(newHash().text(name).text(fileAmong(f[name], p.Places[0].File)))
 }
 
 // tellsApart reports whether p's text says by itself that it is before's failure:

@@ -11,7 +11,7 @@ import (
 )
 
 // HashLines sets Text and Above in the places of a run's results and attempts,
-// wherever their files can be read. A place that has a Text keeps it. For a run
+// wherever their files can be read, and FilesOfName. A place that has a Text keeps it. For a run
 // without places it reads nothing.
 func (t *Tree) HashLines(run *testdelta.Run) {
 	var (
@@ -27,6 +27,9 @@ func (t *Tree) HashLines(run *testdelta.Run) {
 			p, ok := t.Find(place.File, place.Function, suite, reports)
 			if !ok {
 				continue
+			}
+			if i == 0 {
+				t.listFilesOfName(f, p)
 			}
 			lines, read := files[p]
 			if !read {

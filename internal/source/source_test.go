@@ -163,3 +163,21 @@ func BenchmarkHashLines(b *testing.B) {
 		})
 	}
 }
+
+func TestTheFilesOfANameAreListed(t *testing.T) {
+	dir := t.TempDir()
+	for _, file := range []string{"a/x.js", "b/x.js", "a/y.js"} {
+		write(t, dir, file, "check()\n")
+	}
+	for file, want := range map[string]string{"/ci/b/x.js": "a/x.js b/x.js", "/ci/a/y.js": ""} {
+		f := &testdelta.Fingerprint{Places: []testdelta.Place{{File: file, Line: 1}}}
+		Open(t.Context(), dir).HashLines(&testdelta.Run{Results: []testdelta.Result{{Fingerprint: f}}})
+		located := testdelta.Result{File: file, Fingerprint: &testdelta.Fingerprint{}}
+		Open(t.Context(), dir).Locate(&located, dir)
+		for _, files := range [][]string{f.FilesOfName, located.Fingerprint.FilesOfName} {
+			if got := strings.Join(files, " "); got != want {
+				t.Errorf("%s: got %q, want %q", file, got, want)
+			}
+		}
+	}
+}
