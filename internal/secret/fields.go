@@ -74,6 +74,9 @@ func findField(in input, at span) []span {
 		return nil
 	}
 	start := dotted.start(text, at.start, 64)
+	if isOneOf(text[at.end:min(at.end+len("%3D"), len(text))], "%3D") {
+		return findInEncodedQuery(in, text[start:at.start], at)
+	}
 	v, ok := valueStart(text, at.end)
 	if !ok && strings.HasPrefix(text[start:], "--") && isAt(text, at.end, " ") && !isAt(text, at.end+1, "-") {
 		v, ok = value{span: span{start: at.end + 1}, sign: ' ', spaced: true}, true
@@ -98,6 +101,17 @@ func findField(in input, at span) []span {
 		return []span{v.span}
 	}
 	return nil
+}
+
+// findInEncodedQuery finds a field's value in a query that is itself a parameter, as in a redirect's address.
+func findInEncodedQuery(in input, before string, at span) []span {
+	start := at.end + len("%3D")
+	text, _, _ := strings.Cut(in.text[start:urlEnd(in.text[:min(len(in.text), start+long)], start, "&')>,")], "%26")
+	v := value{span: span{start, start + len(text)}, text: text, sign: '='}
+	if means := meaningOf(before, in.text[at.start:at.end], true); means == harmless || !v.isSecret(means, in.isName, true) {
+		return nil
+	}
+	return []span{v.span}
 }
 
 // inSettings reports whether a field is part of a connection string or an environment.

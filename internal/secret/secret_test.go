@@ -56,6 +56,7 @@ var forms = []string{
 	"Server=db;User Id=sa;Password=‹short›;Encrypt=true", "Uid=sa; Pwd=‹awkward›; Port=1", "host=db password=‹common› dbname=shop",
 	"jdbc:postgresql://db/shop?user=me&password=‹common›&ssl=true", "AccountName=a;AccountKey=‹base64›;EndpointSuffix=b",
 	"/a?sv=2022&sig=‹word›", "/a?X-Amz-Signature=‹hex›&b=c", "/a?access_token=‹word›", "/a?b=c&amp;token=‹uuid›", "/a?api_key=‹word›",
+	"/login?next=%2Fa%3Fb%3Dc%26access_token%3D‹word›%26d%3De", "?to=%2Fa%3fpassword%3d‹short›&b=c",
 	"PGPASSWORD=‹common› psql", `{"password": "‹short›"}`, "User(name=me, password=‹short›)", "password: ‹short›", "login --password ‹short› -v",
 	"<password>‹short›</password>", `<add key="ClearTextPassword" value="‹short›" />`, "client_secret=‹word›", `:password=>"‹awkward›"`,
 }
