@@ -52,7 +52,7 @@ func setRedReports(run *testdelta.Run, reports []report) {
 			continue
 		case r.run == nil: // the files of a Collector count as one
 			collected += r.digest
-		case r.run.Counts().Red() > 0:
+		case slices.ContainsFunc(r.run.Results, func(r testdelta.Result) bool { return r.Status.Red() }):
 			run.RedReports = append(run.RedReports, r.digest)
 		default:
 			continue

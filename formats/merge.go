@@ -25,7 +25,8 @@ func collectedFolder(reports []report) string {
 // spares a green run more passes over its results.
 func (l Loader) identify(reports []report) (failures bool) {
 	scopes := false
-	for _, report := range reports {
+	for n := range reports {
+		report := &reports[n]
 		var suite, masked string
 		for i := 0; report.run != nil && i < len(report.run.Results); i++ {
 			r := &report.run.Results[i]
@@ -33,7 +34,9 @@ func (l Loader) identify(reports []report) (failures bool) {
 				suite, masked = r.Suite, readtext.MaskAddresses(r.Suite)
 			}
 			r.Suite, r.Name = masked, readtext.MaskAddresses(r.Name)
-			scopes, failures = scopes || r.Scope != "", failures || r.Status.Red() || len(r.Retries) > 0
+			if scopes = scopes || r.Scope != ""; r.Status.Red() || len(r.Retries) > 0 {
+				failures, report.failed = true, append(report.failed, i)
+			}
 		}
 	}
 	if scopes {

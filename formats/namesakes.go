@@ -65,15 +65,19 @@ func noteListings(reports []report, retries bool) {
 	s := separator{retries, projects{}, map[string]string{}}
 	for i := range reports {
 		r := &reports[i]
-		for j := 0; r.run != nil && j < len(r.groups); j++ {
-			var names []string
-			for k := r.groups[j].From; k < r.groups[j].To; k++ {
-				if result := &r.run.Results[k]; result.Status.Red() && result.Fingerprint != nil {
-					if names == nil {
-						names = s.listing(r, &r.groups[j])
-					}
-					result.Fingerprint.ListedUnder = names
+		var (
+			groups = r.groups
+			names  []string // of the first of those
+		)
+		for _, k := range r.failed {
+			for len(groups) > 0 && groups[0].To <= k {
+				groups, names = groups[1:], nil
+			}
+			if result := &r.run.Results[k]; len(groups) > 0 && result.Status.Red() && result.Fingerprint != nil {
+				if names == nil {
+					names = s.listing(r, &groups[0])
 				}
+				result.Fingerprint.ListedUnder = names
 			}
 		}
 	}

@@ -26,6 +26,7 @@ type report struct {
 	found  bool
 	run    *testdelta.Run // nil if a Collector took the file
 	groups []readtext.Group
+	failed []int  // the results with a failed attempt, before any are folded
 	folder string // the real path of the folder that holds the file
 	digest uint64
 	// lostFolder is the start that was taken off the paths of another machine's files.

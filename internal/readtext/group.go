@@ -3,6 +3,7 @@ package readtext
 import (
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/testdelta/testdelta/internal/lazy"
 )
@@ -26,9 +27,12 @@ func SetGroups(r io.Reader, groups []Group) {
 	}
 }
 
+// counted are the words for things that a run numbers.
+const counted = "shard|worker|gw|thread|fork|agent|executor|job|build|run|round|try|retry|re-?run|attempt|partition|chunk|split"
+
 // varying matches the parts of a suite's name that tell of the run and not of its tests.
 var varying = lazy.Regexp(`(?i)` +
-	`[ _-]*[(\[]?(?:\b|_)(?:shard|worker|gw|thread|fork|agent|executor|job|build|run|round|try|retry|re-?run|attempt|partition|chunk|split)` +
+	`[ _-]*[(\[]?(?:\b|_)(?:` + counted + `)` +
 	`[ _#-]*\d+(?:(?:/|[ _-]of[ _-])\d+)?[)\]]?` +
 	`|(?:^|[ _(\[-]+)(?:retry|retries|retried|re-?run)[)\]]?$` +
 	`|\d{4}-\d\d-\d\d(?:[T _]\d\d[:.-]\d\d[\d:.+Z-]*)?|\d\d:\d\d[\d:.]*` +
@@ -40,7 +44,29 @@ func Stable(suite string) string {
 	if first, ok := strings.CutPrefix(suite, "Failed suite ["); ok { // TestNG's rerun
 		suite = strings.TrimSuffix(first, "]")
 	}
-	return strings.Trim(varying().ReplaceAllString(suite, ""), " _-")
+	if mayVary(suite) {
+		suite = varying().ReplaceAllString(suite, "")
+	}
+	return strings.Trim(suite, " _-")
+}
+
+// mayVary is false for most names that varying does not match, and much quicker.
+func mayVary(suite string) bool {
+	suite, hex := strings.ToLower(suite), 0
+	for _, c := range []byte(suite) {
+		if hex++; (c < '0' || c > '9') && (c < 'a' || c > 'f') {
+			hex = 0
+		}
+		if hex == 8 || c == ':' || c == '-' || c >= utf8.RuneSelf {
+			return true
+		}
+	}
+	for word := range strings.SplitSeq(counted+"|retr", "|") {
+		if strings.Contains(suite, word) {
+			return true
+		}
+	}
+	return false
 }
 
 // The starts of the scopes that are no files.

@@ -211,7 +211,18 @@ func (s *Scanner) pop() {
 }
 
 func appendLocal(dst, name []byte) []byte {
-	return lower(append(dst, name[bytes.IndexByte(name, ':')+1:]...))
+	start, prefixed := len(dst), false
+	for _, c := range name {
+		switch {
+		case c == ':' && !prefixed:
+			dst, prefixed = dst[:start], true
+			continue
+		case 'A' <= c && c <= 'Z':
+			c += 'a' - 'A'
+		}
+		dst = append(dst, c)
+	}
+	return dst
 }
 
 // lower folds ASCII letters in place.
