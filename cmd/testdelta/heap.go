@@ -15,7 +15,7 @@ func delayFirstGC(args []string) {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	const least, most, perByte = 48 << 20, 384 << 20, 4
+	const least, most, perByte = 48 << 20, 768 << 20, 4
 	size := int64(least)
 	if len(args) > 0 && args[0] == "status" { // it reads much of the history
 		size = most
