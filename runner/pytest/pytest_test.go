@@ -125,7 +125,10 @@ func TestResultsAreThoseOfTheUsersReportWhichARerunLeavesAlone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ignore := cmp.Options{cmpopts.IgnoreFields(testdelta.Result{}, "Duration"), cmpopts.IgnoreFields(testdelta.ID{}, "Scope")}
+	ignore := cmp.Options{
+		cmpopts.IgnoreFields(testdelta.Result{}, "Duration"), cmpopts.IgnoreFields(testdelta.ID{}, "Scope"),
+		cmpopts.IgnoreFields(testdelta.Fingerprint{}, "ListedUnder"), // only the report has a name for its root element
+	}
 	if d := cmp.Diff(own.Results, first.Results, ignore); d != "" || !first.Complete {
 		t.Errorf("complete: %v; results (-pytest's +ours):\n%s", first.Complete, d)
 	}
