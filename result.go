@@ -39,6 +39,12 @@ func (id ID) ScopeFile() string {
 	return id.Scope
 }
 
+// Unscoped returns the identity without its scope, which a test shares with its namesakes.
+func (id ID) Unscoped() ID {
+	id.Scope = ""
+	return id.Identity()
+}
+
 // String returns the suite, a space and the name.
 func (id ID) String() string {
 	if id.Suite == "" {

@@ -39,7 +39,7 @@ func repeatsToRetries(results []testdelta.Result, reports []report) []testdelta.
 		switch {
 		case !repeated:
 			if i = len(folded); r.Scope != "" {
-				namesakes[unscoped(r.ID)] = append(namesakes[unscoped(r.ID)], i)
+				namesakes[r.Unscoped()] = append(namesakes[r.Unscoped()], i)
 			}
 			at[r.Identity()], folded = i, append(folded, r)
 		case r.Status.Significant() || !folded[i].Status.Significant():
@@ -58,8 +58,8 @@ func onlyFit(id testdelta.ID, tests []testdelta.Result, at map[testdelta.ID]int,
 	if id.Scope == "" && len(namesakes) == 0 {
 		return 0, false
 	}
-	others, fits := namesakes[unscoped(id)], 0
-	if i, ok := at[unscoped(id)]; ok {
+	others, fits := namesakes[id.Unscoped()], 0
+	if i, ok := at[id.Unscoped()]; ok {
 		others = append(slices.Clip(others), i)
 	}
 	for i := 0; i < len(others) && len(others) <= maxNamesakes; i++ {
@@ -68,11 +68,6 @@ func onlyFit(id testdelta.ID, tests []testdelta.Result, at map[testdelta.ID]int,
 		}
 	}
 	return found, fits == 1
-}
-
-func unscoped(id testdelta.ID) testdelta.ID {
-	id.Scope = ""
-	return id.Identity()
 }
 
 // recovered returns a pass that has a failure as its last retry.

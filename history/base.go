@@ -115,8 +115,8 @@ func (h *History) newSkimmer(f *archive.Files, b *testdelta.PastBuilder, run *te
 				case !b.WantsBase(test):
 				case test < 0 || h.mayHaveOtherNames(*id): // below zero is a whole suite
 					others = append(others, test)
-				case !listed[unscoped(*id)]:
-					ids, listed[unscoped(*id)] = append(ids, *id), true
+				case !listed[id.Unscoped()]:
+					ids, listed[id.Unscoped()] = append(ids, *id), true
 				}
 			}
 		}

@@ -26,7 +26,7 @@ func (t *testNumbers) find(found []int32, id testdelta.ID) []int32 {
 	if t.first == nil {
 		t.seed, t.first, t.exact, t.namesakes = maphash.MakeSeed(), map[uint64]int32{}, map[testdelta.ID]int32{}, map[uint64][]int32{}
 	}
-	hash, next := maphash.Comparable(t.seed, unscoped(id)), int32(len(t.ids))
+	hash, next := maphash.Comparable(t.seed, id.Unscoped()), int32(len(t.ids))
 	first, ok := t.first[hash]
 	if !ok {
 		t.ids, t.first[hash] = append(t.ids, id), next
@@ -49,9 +49,4 @@ func (t *testNumbers) find(found []int32, id testdelta.ID) []int32 {
 	}
 	t.ids, t.exact[id.Identity()], t.namesakes[hash] = append(t.ids, id), next, append(later, next)
 	return append(found, next)
-}
-
-func unscoped(id testdelta.ID) testdelta.ID {
-	id.Scope = ""
-	return id.Identity()
 }

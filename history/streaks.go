@@ -36,7 +36,7 @@ func (h *History) saveStreaks(ctx context.Context, x archive.Index, kept map[arc
 	for stored, err := range h.archive.Scan(ctx, staying, nil) {
 		if err == nil {
 			err = h.archive.AddVerdicts(ctx, stored, stored.Current, func(r *testdelta.Result) *testdelta.Judgement {
-				return judgements[failureIn{stored.ID, unscoped(h.Names.Of(r.ID))}]
+				return judgements[failureIn{stored.ID, h.Names.Of(r.ID).Unscoped()}]
 			})
 		}
 		if err != nil {
@@ -77,7 +77,7 @@ func judgeStreaks(t *testdelta.Timeline, x archive.Index, kept map[archive.Name]
 			f := &sample.Failures[n-1]
 			s.add(f, sample.Run)
 			if stays && f.Judgement == nil && (lostLast || lostFailure && !s.judgement.Reported) {
-				keepStricter(into, failureIn{sample.Run.ID, unscoped(t.ID)}, s.judgement)
+				keepStricter(into, failureIn{sample.Run.ID, t.Unscoped()}, s.judgement)
 			}
 			lostLast = !stays
 			s.addFlakes(sample.Failures[:n-1]) // earlier attempts and namesakes

@@ -137,7 +137,7 @@ func (h *History) followFailed(
 	defer h.archive.Preload(ctx, x, tests, true)()
 	failed, err := h.failedIn(ctx, x)
 	if err == nil && len(failed) > 0 {
-		lines, err = h.follow(ctx, x, tracing{match: func(id testdelta.ID) bool { return failed[unscoped(id)] }, runOf: runOf, passes: plain})
+		lines, err = h.follow(ctx, x, tracing{match: func(id testdelta.ID) bool { return failed[id.Unscoped()] }, runOf: runOf, passes: plain})
 	}
 	return plain.restore(slices.DeleteFunc(lines, neverFailed)), err
 }

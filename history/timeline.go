@@ -39,7 +39,7 @@ func (h *History) Timelines(ctx context.Context, pattern string) ([]*testdelta.T
 	if len(ids) == 0 {
 		return nil, fmt.Errorf("history %s has no test named %q, and no failure that says so; * stands for any characters", h.archive, pattern)
 	}
-	return h.timelinesOf(ctx, func(id testdelta.ID) bool { return ids[id] || ids[unscoped(id)] })
+	return h.timelinesOf(ctx, func(id testdelta.ID) bool { return ids[id] || ids[id.Unscoped()] })
 }
 
 func (h *History) timelinesOf(ctx context.Context, match func(testdelta.ID) bool) ([]*testdelta.Timeline, error) {
@@ -97,7 +97,7 @@ func (h *History) failedTimelines(ctx context.Context, failedIn, over archive.In
 	if err != nil || len(failed) == 0 {
 		return nil, err
 	}
-	timelines, err := h.trace(ctx, over, false, func(id testdelta.ID) bool { return failed[unscoped(id)] })
+	timelines, err := h.trace(ctx, over, false, func(id testdelta.ID) bool { return failed[id.Unscoped()] })
 	return slices.DeleteFunc(timelines, neverFailed), err
 }
 
@@ -106,7 +106,7 @@ func (h *History) failedIn(ctx context.Context, x archive.Index) (map[testdelta.
 	failed := map[testdelta.ID]bool{}
 	for stored, err := range h.archive.Scan(ctx, x, nil) {
 		if err == nil && !stored.Conflicting {
-			err = h.archive.FailedNames(ctx, stored, func(id testdelta.ID) { failed[unscoped(h.Names.Of(id))] = true })
+			err = h.archive.FailedNames(ctx, stored, func(id testdelta.ID) { failed[h.Names.Of(id).Unscoped()] = true })
 		}
 		if err != nil {
 			return nil, err

@@ -113,7 +113,7 @@ func (j *Job) checkInHistory(ctx context.Context, runs []*testdelta.Run, record 
 	return j.check(ctx, comparisons, file, record)
 }
 
-// store records a run that could not be judged.
+// store records a run with the configuration that it was to be judged by.
 func (j *Job) store(ctx context.Context, run *testdelta.Run, file configFile) error {
 	h, err := j.Open(ctx)
 	if err == nil {
@@ -164,8 +164,7 @@ func (j *Job) record(ctx context.Context, o *gate.Outcome, file configFile) erro
 	}
 	for _, c := range o.Comparisons {
 		if c.Run.Recorded.IsZero() {
-			c.Run.Config = file.stored()
-			_, err = h.Record(ctx, c.Run)
+			err = j.store(ctx, c.Run, file)
 		} else {
 			err = h.RecordVerdicts(ctx, c.Run)
 		}

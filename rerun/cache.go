@@ -100,7 +100,7 @@ func (s *Session) keepInCache(req runner.Request, o *runner.Outcome, cases []*op
 			return true
 		}
 		f := &c.Tries[len(c.Tries)-1].Failure
-		return !f.Status.Red() || f.Ownerless && f.Message == "" || outage().MatchString(textOf(f))
+		return !f.Status.Red() || f.Ownerless && f.Message == "" || outage().MatchString(fingerprint.FullText(f))
 	}
 	if !s.Base.Cache || s.Base.tree == nil || slices.ContainsFunc(cases, mayChange) {
 		return

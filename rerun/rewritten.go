@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/fingerprint"
 	"github.com/testdelta/testdelta/internal/lazy"
 	"github.com/testdelta/testdelta/runner/worktree"
 )
@@ -34,7 +35,7 @@ func (s *Session) listWritten(ctx context.Context) written {
 // mayMend returns a file that may make a test pass from now on, if there is one: a tracked
 // file, a snapshot, or one that the failure says is missing. A fresh checkout would fail again.
 func (w written) mayMend(f *testdelta.Failure) string {
-	text := strings.ReplaceAll(textOf(f), `\`, "/")
+	text := strings.ReplaceAll(fingerprint.FullText(f), `\`, "/")
 	var named []string
 	if len(w) > 0 && lacksFile().MatchString(text) {
 		for line := range strings.Lines(text) {
@@ -49,12 +50,4 @@ func (w written) mayMend(f *testdelta.Failure) string {
 		}
 	}
 	return ""
-}
-
-// textOf returns all that a failure says.
-func textOf(f *testdelta.Failure) string {
-	if f.Fingerprint == nil {
-		return f.Message
-	}
-	return f.Message + "\n" + f.Fingerprint.Lines
 }

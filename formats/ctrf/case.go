@@ -8,7 +8,6 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/formats/internal/jsonreport"
-	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/jsonscan"
 	"github.com/testdelta/testdelta/internal/readtext"
 	"github.com/testdelta/testdelta/internal/trace"
@@ -87,9 +86,9 @@ func (p *parser) entry(e *entry, last bool) {
 		case "duration":
 			e.Duration = jsonscan.Duration(p.number(), time.Millisecond)
 		case "message":
-			e.failure.Message = strings.TrimSpace(p.failureText())
+			e.failure.Message = strings.TrimSpace(p.FailureText())
 		case "trace":
-			e.failure.Trace = p.failureText()
+			e.failure.Trace = p.FailureText()
 		case "filePath":
 			e.File = p.Shared()
 		case "line":
@@ -124,11 +123,6 @@ func (p *parser) entry(e *entry, last bool) {
 		}
 	}
 	e.Status = status(e.status, e.rawStatus)
-}
-
-// failureText marks a cut before cleaning can make the text short enough to hide it.
-func (p *parser) failureText() string {
-	return readtext.Clean(failtext.Clip(p.Text(), failtext.MaxRead))
 }
 
 func (e *entry) explain() {

@@ -15,7 +15,7 @@ type summary struct {
 }
 
 func (p *parser) summary() summary {
-	s := summary{status: status(strings.ToLower(p.attr("outcome")))}
+	s := summary{status: status(strings.ToLower(p.Attr("outcome")))}
 	for element := range p.Children() {
 		switch string(element) {
 		case "counters":
@@ -26,7 +26,7 @@ func (p *parser) summary() summary {
 			}
 		case "runinfos":
 			for range p.Children() {
-				if !status(strings.ToLower(p.attr("outcome"))).Red() {
+				if !status(strings.ToLower(p.Attr("outcome"))).Red() {
 					continue
 				}
 				if text := errorText(p.FailureText()); text != "" {

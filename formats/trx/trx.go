@@ -172,22 +172,12 @@ func (p *parser) definition() {
 	for element := range p.Children() {
 		switch string(element) {
 		case "testmethod":
-			d.class = xmlreport.Class(p.attr("classname"))
+			d.class = xmlreport.Class(p.Attr("classname"))
 		case "testcategory":
 			for range p.Children() {
-				d.labels = xmlreport.WithLabel(d.labels, testdelta.Label{Name: "Category", Value: p.attr("testcategory")})
+				d.labels = xmlreport.WithLabel(d.labels, testdelta.Label{Name: "Category", Value: p.Attr("testcategory")})
 			}
 		}
 	}
 	p.definitions[id] = d
-}
-
-// attr returns one attribute of the element just opened.
-func (p *parser) attr(name string) (value string) {
-	for key, raw := range p.Attrs() {
-		if string(key) == name {
-			value = p.String(raw)
-		}
-	}
-	return value
 }

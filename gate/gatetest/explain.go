@@ -18,24 +18,18 @@ func blockingDiff(o *gate.Outcome) string {
 	shown := map[testdelta.ID]bool{}
 	for _, t := range o.Tests {
 		if t.Blocking {
-			shown[unscoped(t.ID)] = true
+			shown[t.Unscoped()] = true
 		}
 	}
 	for _, t := range o.Removed {
-		shown[unscoped(t.ID)] = true
+		shown[t.Unscoped()] = true
 	}
 	c := o.Comparisons[0]
 	var baseline testdelta.Run
 	if b := c.Past.Baseline(); b != nil {
 		baseline.Results = b.Results // all of them, as the past was given whole
 	}
-	return diffOf(&baseline, c.Run, func(id testdelta.ID) bool { return shown[unscoped(id)] })
-}
-
-// unscoped is a test's identity without its scope, which only one of two reports may give.
-func unscoped(id testdelta.ID) testdelta.ID {
-	id.Scope = ""
-	return id.Identity()
+	return diffOf(&baseline, c.Run, func(id testdelta.ID) bool { return shown[id.Unscoped()] })
 }
 
 // diffOf compares the chosen tests of two runs, and names those that are alike in both.

@@ -15,7 +15,7 @@ func findGitDir(dir string) (top, gitDir string) {
 	for ; err == nil; top = filepath.Dir(top) {
 		gitDir = filepath.Join(top, ".git")
 		if link, ok := strings.CutPrefix(readFile(gitDir), "gitdir: "); ok {
-			return top, resolve(top, link)
+			return top, realpath.From(top, link)
 		}
 		if readFile(filepath.Join(gitDir, "HEAD")) != "" {
 			return top, gitDir
@@ -34,7 +34,7 @@ type gitFiles struct {
 }
 
 func openGitFiles(gitDir string) gitFiles {
-	return gitFiles{gitDir, resolve(gitDir, cmp.Or(readFile(filepath.Join(gitDir, "commondir")), "."))}
+	return gitFiles{gitDir, realpath.From(gitDir, cmp.Or(readFile(filepath.Join(gitDir, "commondir")), "."))}
 }
 
 // reftable reports whether the refs are in a binary table. HEAD then names a branch that does not exist.
@@ -80,13 +80,6 @@ func (f gitFiles) trunk() string {
 		}
 	}
 	return ""
-}
-
-func resolve(from, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(from, path)
 }
 
 // readFile returns a file's text, or nothing if it cannot be read.

@@ -110,7 +110,7 @@ func addressOf(remote, dir string) string {
 }
 
 func folderOf(path, dir string) string {
-	path = resolve(dir, path)
+	path = realpath.From(dir, path)
 	resolved, _ := realpath.Of(path)
 	return strings.TrimSuffix(cmp.Or(resolved, path), string(filepath.Separator)+".git")
 }

@@ -58,6 +58,14 @@ func Of(f *testdelta.Failure) *Print {
 // OfResult returns the print of a red result.
 func OfResult(r *testdelta.Result) *Print { return Of(new(r.Failure())) }
 
+// FullText returns all that a failure says.
+func FullText(f *testdelta.Failure) string {
+	if f.Fingerprint == nil {
+		return f.Message
+	}
+	return f.Message + "\n" + f.Fingerprint.Lines
+}
+
 // Moved returns the print of the same failure in a test that has moved to another file.
 func (p *Print) Moved() *Print {
 	moved := *p

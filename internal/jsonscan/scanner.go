@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/testdelta/testdelta/internal/failtext"
 	"github.com/testdelta/testdelta/internal/readtext"
 )
 
@@ -98,6 +99,11 @@ func (s *Scanner) Bytes() []byte {
 
 // Text reads a string.
 func (s *Scanner) Text() string { return s.strings.Of(s.Bytes()) }
+
+// FailureText reads a message or a stack. It marks a cut before cleaning can hide it.
+func (s *Scanner) FailureText() string {
+	return readtext.Clean(failtext.Clip(s.Text(), failtext.MaxRead))
+}
 
 // Shared reads a string that is likely to recur, and allocates it once.
 func (s *Scanner) Shared() string {

@@ -11,3 +11,11 @@ func Of(path string) (string, error) {
 	}
 	return filepath.EvalSymlinks(abs)
 }
+
+// From returns where a path leads from a folder. It follows no link.
+func From(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}

@@ -90,10 +90,7 @@ func (p *Parser) Property() (l testdelta.Label) {
 	return l
 }
 
-// Content returns the text of the element just opened, without the space around it.
-func (p *Parser) Content() string { return strings.TrimSpace(p.Text(failtext.MaxOwnerless)) }
-
-// FailureText is like [Parser.Content], for a message or a stack, which may be longer.
+// FailureText is like [xmlscan.Scanner.Content], for a message or a stack, which may be longer.
 func (p *Parser) FailureText() string { return strings.TrimSpace(p.Text(failtext.MaxRead)) }
 
 // WithLabel returns labels and l. It never writes to labels, which tests may share.

@@ -28,6 +28,16 @@ func (s *Scanner) Attrs() iter.Seq2[[]byte, []byte] {
 	}
 }
 
+// Attr returns one attribute of the element just opened, as clean text. It consumes the others.
+func (s *Scanner) Attr(name string) (value string) {
+	for key, raw := range s.Attrs() {
+		if string(key) == name {
+			value = s.String(raw)
+		}
+	}
+	return value
+}
+
 // attr takes half the time of gosax.NextAttribute, since it also folds the name as it goes.
 func (s *Scanner) attr() (name, raw []byte) {
 	b := s.attrs
@@ -102,6 +112,9 @@ func (s *Scanner) Text(limit int, omit ...string) string {
 	s.scratch = text
 	return failtext.Clip(readtext.Clean(lineFeeds(string(text))), limit)
 }
+
+// Content returns the text of the element just opened, without the space around it.
+func (s *Scanner) Content() string { return strings.TrimSpace(s.Text(failtext.MaxOwnerless)) }
 
 // lineFeeds turns every line end into a line feed, which gosax does not do in CDATA.
 func lineFeeds(text string) string {

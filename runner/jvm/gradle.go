@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/realpath"
 	"github.com/testdelta/testdelta/runner"
 )
 
@@ -45,7 +46,7 @@ func (Gradle) Prepare(c runner.Command, req runner.Request) (runner.Plan, error)
 	if program == nil {
 		return runner.Plan{}, errors.New("the command is not Gradle")
 	}
-	root, err := filepath.Abs(inDir(c.Dir, projectDir(args)))
+	root, err := filepath.Abs(realpath.From(c.Dir, projectDir(args)))
 	if err != nil {
 		return runner.Plan{}, err
 	}

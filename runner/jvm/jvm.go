@@ -41,14 +41,6 @@ func split(argv []string, programs ...string) (program, args []string) {
 // isOneOf reports whether a word is in a list that spaces separate.
 func isOneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
 
-// inDir returns the path of a file that a command names.
-func inDir(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
-}
-
 // scopeOf returns the scope of a task or a plugin in a module, whose folder is given from the build's own.
 func scopeOf(module, task string) string {
 	return ":" + strings.ReplaceAll(filepath.ToSlash(filepath.Join(module, task)), "/", ":")

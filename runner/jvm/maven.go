@@ -10,6 +10,7 @@ import (
 
 	"github.com/testdelta/testdelta"
 	"github.com/testdelta/testdelta/internal/lazy"
+	"github.com/testdelta/testdelta/internal/realpath"
 	"github.com/testdelta/testdelta/runner"
 )
 
@@ -64,7 +65,7 @@ func (Maven) Prepare(c runner.Command, req runner.Request) (runner.Plan, error) 
 	}
 	plan.Read = func(ctx context.Context, e runner.Ended) (*testdelta.Run, error) {
 		if log := m.value("-l --log-file"); log != "" {
-			e.Output = inDir(dir, log)
+			e.Output = realpath.From(dir, log)
 		}
 		return m.read(ctx, e)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta/internal/lazy"
+	"github.com/testdelta/testdelta/internal/realpath"
 )
 
 // mavenCommand is a Maven command taken apart.
@@ -129,7 +130,7 @@ var (
 func (c *mavenCommand) reactor(dir string) reactor {
 	var r reactor
 	seen := map[string]bool{}
-	for todo := []string{inDir(dir, c.value("-f --file"))}; len(todo) > 0 && len(seen) < maxModules; todo = todo[1:] {
+	for todo := []string{realpath.From(dir, c.value("-f --file"))}; len(todo) > 0 && len(seen) < maxModules; todo = todo[1:] {
 		pom := todo[0]
 		if info, err := os.Stat(pom); err != nil || info.IsDir() {
 			pom = filepath.Join(pom, "pom.xml")

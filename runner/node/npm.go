@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/testdelta/testdelta/internal/realpath"
 )
 
 // Flags of the package managers that name the package's folder, and those that run a script in other packages.
@@ -31,9 +33,9 @@ func (s *script) packageManager(dir, name string, args []string) {
 	}
 	for i, arg := range own {
 		if flag, value, joined := strings.Cut(arg, "="); slices.Contains(folderFlags, flag) && joined {
-			dir = join(dir, value)
+			dir = realpath.From(dir, value)
 		} else if slices.Contains(folderFlags, flag) && i+1 < len(own) {
-			dir = join(dir, own[i+1])
+			dir = realpath.From(dir, own[i+1])
 		}
 	}
 	args = afterFlags(args, folderFlags...)

@@ -1,13 +1,13 @@
 package node
 
 import (
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/testdelta/testdelta/internal/realpath"
 	"github.com/testdelta/testdelta/runner"
 )
 
@@ -86,7 +86,7 @@ func (s *script) statements(dir string, all ...*syntax.Stmt) string {
 			}
 			s.setsVariables = s.setsVariables || len(c.Assigns) > 0
 			if s.command(dir, words); len(words) == 2 && words[0] == "cd" {
-				dir = join(dir, words[1])
+				dir = realpath.From(dir, words[1])
 			}
 		default: // a runner in a loop or a condition is not looked for
 			s.setsVariables = true
@@ -115,13 +115,6 @@ func literal(parts []syntax.WordPart) string {
 		}
 	}
 	return text.String()
-}
-
-func join(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }
 
 // command follows one program with its arguments.

@@ -54,14 +54,6 @@ func (t *Tree) doubtPrograms(*testdelta.Failure) string {
 	return ""
 }
 
-// textOf returns all that a failure says.
-func textOf(f *testdelta.Failure) string {
-	if f.Fingerprint == nil {
-		return f.Message
-	}
-	return f.Message + "\n" + f.Fingerprint.Lines
-}
-
 // filesOf returns the files in which a failure was raised, as its report names them.
 func filesOf(f *testdelta.Failure) (names []string) {
 	if f.Fingerprint != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/fingerprint"
 	"github.com/testdelta/testdelta/internal/lazy"
 )
 
@@ -27,7 +28,7 @@ func lacking(name, namedBy string) string {
 // That the project has such files is not enough: the failure, its source or its script must lead to one.
 func (t *Tree) doubtIgnored(f *testdelta.Failure) string {
 	lacked := t.user.ignored.where(func(name string) bool { return t.lacks(name) != "" })
-	text, sources := textOf(f), t.sourcesOf(f)
+	text, sources := fingerprint.FullText(f), t.sourcesOf(f)
 	dirs := []string{t.commandDir(), "."}
 	for _, source := range sources {
 		dirs = append(dirs, path.Dir(source))

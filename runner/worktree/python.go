@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/testdelta/testdelta"
+	"github.com/testdelta/testdelta/internal/fingerprint"
 	"github.com/testdelta/testdelta/internal/lazy"
 	"github.com/testdelta/testdelta/runner"
 )
@@ -100,7 +101,7 @@ func (t *Tree) isInstalledInPython(ctx context.Context, c runner.Command) bool {
 func (t *Tree) doubtPython(installed bool, requirements string) {
 	packages := t.installedPackages()
 	t.doubts = append(t.doubts, func(f *testdelta.Failure) string {
-		isPython := mentionsPython().MatchString(textOf(f) + "\n" + strings.Join(filesOf(f), "\n") + "\n" + t.command.String())
+		isPython := mentionsPython().MatchString(fingerprint.FullText(f) + "\n" + strings.Join(filesOf(f), "\n") + "\n" + t.command.String())
 		ran := exists(t.pythonFile("ran"))
 		switch {
 		case !isPython && (!ran || len(filesOf(f)) > 0):

@@ -43,11 +43,6 @@ func (p *Parser) Run(failed bool) *testdelta.Run {
 	return &testdelta.Run{Results: p.pile.All()}
 }
 
-// FailureText reads a message or a stack. It marks a cut before cleaning can hide it.
-func (p *Parser) FailureText() string {
-	return readtext.Clean(failtext.Clip(p.Text(), failtext.MaxRead))
-}
-
 // Duration reads a count of units.
 func (p *Parser) Duration(unit time.Duration) time.Duration {
 	return jsonscan.Duration(p.Float(), unit)
